@@ -18,7 +18,11 @@ pub(crate) use pattern;
 
 /// Joins words with single spaces.
 pub fn squeeze(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    let mut squeezed = String::with_capacity(text.len());
+    for word in text.split_whitespace() {
+        squeezed.extend([if squeezed.is_empty() { "" } else { " " }, word]);
+    }
+    squeezed
 }
 
 /// Cuts text to at most `most` characters, and shows that it did.

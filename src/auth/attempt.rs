@@ -342,7 +342,7 @@ impl<'a> Attempt<'a> {
             let is_asking = || {
                 is_sign_in_address(dom.url())
                     || (sign_out_control(dom).is_none() && Content::of(dom).is_short())
-                    || asks_to_sign_in(dom, &Content::of(dom))
+                    || asks_to_sign_in(dom)
             };
             let step = self.step(!past_password).await?.filter(|step| {
                 !past_password || is_asking() || step.password.is_some_and(|field| Some(field) == sent.password)

@@ -134,6 +134,8 @@ impl Baselines {
 }
 
 /// Tells which elements of a page differ from its baseline, while the page's DOM is still at hand.
+///
+/// It keeps no pictures, which for a whole site would fill the memory, so a page that differs is compared again later.
 #[derive(Clone)]
 pub struct Spotter(Arc<Site>, Shelf);
 

@@ -109,8 +109,8 @@ fn is_marked_as_action(link: Node) -> bool {
         || link.is_named(pattern!(
             r"(^|[-_])(log-?out|sign-?out|delete|trash)(link|$|[-_](link|btn|button))|^submitdelete$"
         ))
-        || (link.text().is_empty()
-            && link.descendants().any(|icon| icon.is_named(pattern!("log-?out|sign-?out|trash|delete"))))
+        || (link.descendants().any(|icon| icon.is_named(pattern!("log-?out|sign-?out|trash|delete")))
+            && link.text().is_empty())
 }
 
 /// The type of a field that people can fill in.
@@ -179,8 +179,8 @@ pub fn anchors(dom: &Dom) -> impl Iterator<Item = &str> {
 
 /// What people call the elements of one tree.
 pub struct Labels<'a> {
-    by_id: HashMap<(usize, &'a str), Node<'a>>,
-    by_target: HashMap<(usize, &'a str), Node<'a>>,
+    by_id: HashMap<(u32, &'a str), Node<'a>>,
+    by_target: HashMap<(u32, &'a str), Node<'a>>,
 }
 
 impl<'a> Labels<'a> {

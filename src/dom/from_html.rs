@@ -4,7 +4,8 @@ use scraper::node::Element;
 use scraper::{Html, Node};
 use url::Url;
 
-use super::tree::{Data, Dom, Frame};
+use super::building::{Data, Kind};
+use super::tree::{Dom, Frame};
 use crate::text::pattern;
 
 impl Dom {
@@ -13,7 +14,9 @@ impl Dom {
         let base = document.tree.values().filter_map(Node::as_element).find(|element| element.name() == "base");
         let base = base.and_then(|base| url.join(base.attr("href")?).ok()).unwrap_or_else(|| url.clone());
 
-        let mut dom = Self::default();
+        let nodes = Vec::with_capacity(document.tree.values().len());
+        let mut dom = Self { nodes, strings: String::with_capacity(html.len()), ..Self::default() };
+        let mut attributes = vec![];
         dom.open_document(Frame { id: String::new(), url: url.clone(), base });
         // For each open node: its children that are still to come, and whether it is shown.
         let mut open = vec![(document.tree.root().children(), true)];
@@ -24,25 +27,20 @@ impl Dom {
                 dom.close();
                 continue;
             };
-            let data = match child.value() {
-                Node::Text(text) => {
-                    Data { name: "#text".into(), text: Some((&**text).into()), visible: shown, ..Data::default() }
-                }
+            attributes.clear();
+            let (kind, content, visible) = match child.value() {
+                Node::Text(text) => (Kind::Text, &**text, shown),
                 // Only a declarative shadow root's template is ever rendered.
                 Node::Element(element) if element.name() != "template" || element.attr("shadowrootmode").is_some() => {
-                    let attributes = element.attrs().map(|(name, value)| (name.into(), value.into())).collect();
-                    Data {
-                        name: element.name().into(),
-                        attributes,
-                        visible: shown && !hides(element),
-                        ..Data::default()
-                    }
+                    attributes.extend(element.attrs().map(|(name, value)| [dom.keep(name), dom.keep(value)]));
+                    (Kind::Element, element.name(), shown && !hides(element))
                 }
-                Node::Fragment => Data { name: "#fragment".into(), visible: shown, ..Data::default() },
+                Node::Fragment => (Kind::Fragment, "", shown),
                 _ => continue,
             };
-            open.push((child.children(), data.visible));
-            dom.open(data);
+            open.push((child.children(), visible));
+            let content = dom.keep(content);
+            dom.open(Data { kind, content, visible, ..Data::default() }, &attributes, None);
         }
         dom
     }
@@ -50,7 +48,8 @@ impl Dom {
 
 fn hides(element: &Element) -> bool {
     matches!(element.name(), "head" | "script" | "style" | "noscript")
-        || element.attr("hidden").is_some()
         || (element.name() == "dialog" && element.attr("open").is_none())
-        || element.attr("style").is_some_and(|style| pattern!(r"display\s*:\s*none").is_match(style))
+        || element.attrs().any(|(name, value)| {
+            name == "hidden" || (name == "style" && pattern!(r"display\s*:\s*none").is_match(value))
+        })
 }

@@ -1,20 +1,20 @@
 //! Builds the tree from Chromium's `DOMSnapshot`, whose fields for typed values are never read.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
 
 use serde::Deserialize;
 use url::Url;
 
 use super::Layout;
-use super::tree::{Data, Dom, Frame};
+use super::building::{Data, Kind, Span};
+use super::tree::{Dom, Frame};
 use crate::model::Rect;
 
 /// The documents of one renderer process. Numbers index `strings`, with -1 for none.
 #[derive(Deserialize)]
 pub struct Snapshot {
     documents: Vec<Document>,
-    strings: Vec<Arc<str>>,
+    strings: Vec<Box<str>>,
 }
 
 #[derive(Deserialize)]
@@ -101,14 +101,20 @@ impl Dom {
         let (shadow, pseudo, clickable) =
             (set(&nodes.shadow_root_type), set(&nodes.pseudo_type), set(&nodes.is_clickable));
         self.has_closed_shadow_roots |=
-            nodes.shadow_root_type.value.iter().any(|&kind| &*snapshot.string(kind) == "closed");
+            nodes.shadow_root_type.value.iter().any(|&kind| snapshot.string(kind) == "closed");
         let inner = &nodes.content_document_index;
         let inner: HashMap<_, _> = inner.index.iter().zip(&inner.value).collect();
         let mut boxes = vec![None; nodes.parent_index.len()];
         for (number, &index) in document.layout.node_index.iter().enumerate().rev() {
             boxes[index] = Some(number);
         }
-        let mut tags = HashMap::new();
+        // A string is kept once, however many nodes have it.
+        let (mut tags, mut kept) = (HashMap::new(), vec![None; snapshot.strings.len()]);
+        let mut keep = |dom: &mut Self, id: i32| match kept.get_mut(id as usize) {
+            Some(span) => *span.get_or_insert_with(|| dom.keep(snapshot.string(id))),
+            None => Span::default(),
+        };
+        let mut attributes = vec![];
 
         // For each open node: its index in the snapshot, whether it conceals what it holds, and if it is a shut <details>.
         let mut open = vec![(0, place.concealed, false)];
@@ -125,28 +131,25 @@ impl Dom {
             }
             let (_, mut concealed, in_shut_details) = open[depth];
 
-            let name_id = nodes.node_name[index];
-            let name: &Arc<str> = tags.entry(name_id).or_insert_with(|| snapshot.string(name_id).to_lowercase().into());
-            concealed |= in_shut_details && &**name != "summary";
-            let pairs = nodes.attributes[index].chunks_exact(2);
-            let mut data = Data {
-                name: name.clone(),
-                text: (nodes.node_type[index] == 3).then(|| snapshot.string(nodes.node_value[index])),
-                attributes: pairs.map(|pair| (snapshot.string(pair[0]), snapshot.string(pair[1]))).collect(),
-                backend_id: nodes.backend_node_id[index],
-                in_shadow: shadow.contains(&index),
-                listens_for_clicks: clickable.contains(&index),
-                ..Data::default()
+            let (kind, content) = match (nodes.node_type[index], nodes.node_name[index]) {
+                (1, tag) => {
+                    (Kind::Element, *tags.entry(tag).or_insert_with(|| self.keep(&snapshot.string(tag).to_lowercase())))
+                }
+                _ => (Kind::Text, keep(self, nodes.node_value[index])),
             };
-            if let Some(layout) = layout {
-                concealed |= layout.conceals;
-                (data.layout, data.visible) = (Some(layout), layout.shows && !concealed);
-            }
-            let shut = &**name == "details" && !data.attributes.iter().any(|(name, _)| &**name == "open");
-            let rect = data.layout.map(|layout| layout.rect).unwrap_or_default();
-            let inside = Placement { x: rect.x, y: rect.y, concealed: !data.visible };
-            let backend_id = data.backend_id;
-            self.open(data);
+            attributes.clear();
+            attributes
+                .extend(nodes.attributes[index].chunks_exact(2).map(|pair| [keep(self, pair[0]), keep(self, pair[1])]));
+            let is_tagged = |tag| kind == Kind::Element && self.string(content) == tag;
+            concealed |= (in_shut_details && !is_tagged("summary")) || layout.is_some_and(|layout| layout.conceals);
+            let shut = is_tagged("details") && !attributes.iter().any(|&[name, _]| self.string(name) == "open");
+            let visible = layout.is_some_and(|layout| layout.shows && !concealed);
+            let rect = layout.map(|layout| layout.rect).unwrap_or_default();
+            let inside = Placement { x: rect.x, y: rect.y, concealed: !visible };
+            let backend_id = nodes.backend_node_id[index];
+            let (in_shadow, listens_for_clicks) = (shadow.contains(&index), clickable.contains(&index));
+            let data = Data { kind, content, visible, backend_id, in_shadow, listens_for_clicks, ..Data::default() };
+            self.open(data, &attributes, layout);
             open.push((index as i32, concealed, shut));
 
             if let Some(&&number) = inner.get(&index) {
@@ -161,15 +164,14 @@ impl Dom {
 }
 
 impl Snapshot {
-    fn string(&self, id: i32) -> Arc<str> {
-        self.strings.get(id as usize).cloned().unwrap_or_default()
+    fn string(&self, id: i32) -> &str {
+        self.strings.get(id as usize).map_or("", |string| string)
     }
 
     fn layout(&self, boxes: &Boxes, number: usize, place: Placement) -> Layout {
-        let style = |at: usize| boxes.styles[number].get(at).and_then(|&id| self.strings.get(id as usize));
+        let style = |at: usize| boxes.styles[number].get(at).map_or("", |&id| self.string(id));
         let [x, y, width, height] = boxes.bounds[number];
-        let layout =
-            Layout::new(Rect { x, y, width, height }, std::array::from_fn(|at| style(at).map_or("", |value| value)));
+        let layout = Layout::new(Rect { x, y, width, height }, std::array::from_fn(style));
         Layout { rect: Rect { x: x + place.x, y: y + place.y, width, height }, ..layout }
     }
 }

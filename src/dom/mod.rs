@@ -1,5 +1,6 @@
 //! One tree for a page, whether it came from the browser or from bare HTML, and what can be read off it.
 
+mod building;
 pub mod content;
 pub mod elements;
 mod from_html;

@@ -1,5 +1,6 @@
 //! CSS selectors that match one element.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::fmt::Write;
 
@@ -14,9 +15,9 @@ const NAMING: [&str; 4] = ["id", "data-testid", "name", "aria-label"];
 /// Names the elements of one tree.
 pub struct Selectors<'a> {
     /// How many elements of a document have each value of a naming attribute.
-    uses: HashMap<(usize, &'static str, &'a str), usize>,
-    /// Each element's place among its siblings with the same tag, or 0 if it has none.
-    places: Vec<usize>,
+    uses: HashMap<(u32, &'a str, &'a str), usize>,
+    /// By index, an element's place among its siblings with the same tag, or 0 if it has none. Filled as needed.
+    places: RefCell<HashMap<usize, usize>>,
     from_browser: &'a HashMap<usize, String>,
 }
 
@@ -24,18 +25,12 @@ impl<'a> Selectors<'a> {
     /// `from_browser` holds selectors, by node index, for elements where [`needs_browser`] is true.
     pub fn new(dom: &'a Dom, from_browser: &'a HashMap<usize, String>) -> Self {
         let mut uses = HashMap::new();
-        let mut places = vec![0; dom.root().data().end];
-        let mut last_with_tag = HashMap::new();
         for node in dom.elements() {
-            for (name, value) in NAMING.into_iter().filter_map(|name| Some((name, node.attribute(name)?))) {
+            for (name, value) in node.attributes().filter(|(name, _)| NAMING.contains(name)) {
                 *uses.entry((node.data().frame, name, value)).or_default() += 1;
             }
-            if let Some(previous) = last_with_tag.insert((node.data().parent, node.tag()), node.index) {
-                places[previous] = places[previous].max(1);
-                places[node.index] = places[previous] + 1;
-            }
         }
-        Self { uses, places, from_browser }
+        Self { uses, places: RefCell::default(), from_browser }
     }
 
     pub fn of(&self, element: Node<'a>) -> String {
@@ -53,7 +48,7 @@ impl<'a> Selectors<'a> {
                 steps.push(name);
                 break;
             }
-            steps.push(match self.places[node.index] {
+            steps.push(match self.place_of(node) {
                 0 => escape(node.tag()),
                 place => format!("{}:nth-of-type({place})", escape(node.tag())),
             });
@@ -63,6 +58,17 @@ impl<'a> Selectors<'a> {
         }
         steps.reverse();
         steps.join(" > ")
+    }
+
+    fn place_of(&self, element: Node<'a>) -> usize {
+        let mut places = self.places.borrow_mut();
+        if !places.contains_key(&element.index) {
+            let siblings = element.parent().into_iter().flat_map(Node::children);
+            let alike: Vec<_> = siblings.filter(|sibling| sibling.tag() == element.tag()).collect();
+            let first = usize::from(alike.len() > 1);
+            places.extend(alike.iter().map(|sibling| sibling.index).zip(first..));
+        }
+        places[&element.index]
     }
 
     fn unique_name(&self, node: Node<'a>) -> Option<String> {

@@ -23,9 +23,12 @@ pub fn is_sign_in_address(url: &Url) -> bool {
 }
 
 /// Whether what the page mainly offers is to sign in: not to sign up, change a password or read an article.
-pub fn asks_to_sign_in(dom: &Dom, content: &Content) -> bool {
+pub fn asks_to_sign_in(dom: &Dom) -> bool {
+    if !dom.elements().any(|node| node.tag() == "input" && (is_password(node) || names_user(node))) {
+        return false;
+    }
     let dialogs = dom.elements().filter(|node| node.is_visible() && is_overlay(*node));
-    is_sign_in_form(dom, content)
+    is_sign_in_form(dom, &Content::of(dom))
         || dialogs.into_iter().any(|dialog| is_sign_in_form(dom, &Content::within(dialog, |_| false)))
 }
 
@@ -69,15 +72,18 @@ fn is_sign_in_form(dom: &Dom, content: &Content) -> bool {
 fn asks_who_first(content: &Content) -> bool {
     let typed: Vec<_> = content.fields().filter(|field| is_typed_into(*field)).collect();
     let [field] = typed[..] else { return false };
-    let names_user = field.get("type") == "email" || field.get("autocomplete").contains("username");
     let buttons = || content.elements.iter().filter(|node| is_button(**node)).map(|button| button.label());
     let signs_in = |text: &str| phrases::sign_in().is_match(text) || pattern!(r"\bsso\b|^continue with").is_match(text);
     let says_so = content.of_kind(Kind::Heading).any(|heading| signs_in(&heading.text))
         || buttons().any(|label| signs_in(&label));
-    names_user
+    names_user(field)
         && content.is_short()
         && says_so
         && !buttons().any(|label| phrases::other_password_form().is_match(&label))
+}
+
+fn names_user(field: Node) -> bool {
+    field.get("type") == "email" || field.get("autocomplete").contains("username")
 }
 
 /// A link, button or form for signing out, shown or tucked into a menu.

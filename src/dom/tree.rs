@@ -1,23 +1,29 @@
 //! The tree as it is rendered: shadow roots and frames are part of it, and what people typed is not.
 
-use std::sync::Arc;
+use std::collections::HashMap;
 
 use url::Url;
 
 use super::Layout;
+use super::building::{Data, Kind, Span};
 use crate::model::Rect;
 use crate::text::squeeze;
 
 const TEXT: &str = "#text";
-const DOCUMENT: &str = "#document";
 
 /// Nodes in document order, so that a subtree is a range and no walk needs recursion.
 #[derive(Debug, Default)]
 pub struct Dom {
-    nodes: Vec<Data>,
-    frames: Vec<Frame>,
+    pub(super) nodes: Vec<Data>,
+    pub(super) strings: String,
+    /// Names and values.
+    pub(super) attributes: Vec<[Span; 2]>,
+    pub(super) layouts: Vec<Layout>,
+    /// Those of `::before`, `::after` and the like, by the index of their element.
+    pub(super) pseudo_layouts: HashMap<usize, Vec<Layout>>,
+    pub(super) frames: Vec<Frame>,
     /// The path to the node that is being built.
-    open: Vec<usize>,
+    pub(super) open: Vec<usize>,
     pub(super) has_closed_shadow_roots: bool,
 }
 
@@ -29,26 +35,6 @@ pub struct Frame {
     pub url: Url,
     /// What its relative addresses are resolved against.
     pub base: Url,
-}
-
-#[derive(Debug, Default)]
-pub(super) struct Data {
-    /// A tag in lower case, [`TEXT`] or [`DOCUMENT`].
-    pub name: Arc<str>,
-    pub text: Option<Arc<str>>,
-    pub attributes: Vec<(Arc<str>, Arc<str>)>,
-    pub visible: bool,
-    /// `None` without a browser, and for what is not rendered.
-    pub layout: Option<Layout>,
-    /// Those of its `::before`, `::after` and the like.
-    pub pseudo_layouts: Vec<Layout>,
-    pub backend_id: u32,
-    pub in_shadow: bool,
-    pub listens_for_clicks: bool,
-    pub frame: usize,
-    pub parent: usize,
-    /// One past the last descendant.
-    pub end: usize,
 }
 
 impl Dom {
@@ -93,52 +79,7 @@ impl Dom {
     }
 
     pub fn has_scripts(&self) -> bool {
-        self.elements()
-            .any(|node| node.tag() == "script" || node.data().attributes.iter().any(|a| a.0.starts_with("on")))
-    }
-
-    pub(super) fn open_document(&mut self, frame: Frame) {
-        self.frames.push(frame);
-        self.open(Data { name: DOCUMENT.into(), visible: true, ..Data::default() });
-        self.nodes.last_mut().expect("it was just added").frame = self.frames.len() - 1;
-    }
-
-    /// Adds a child to the open node, and opens it.
-    pub(super) fn open(&mut self, mut data: Data) -> usize {
-        let index = self.nodes.len();
-        if let Some(&parent) = self.open.last() {
-            (data.parent, data.frame) = (parent, self.nodes[parent].frame);
-            if &*self.nodes[parent].name == "textarea" {
-                data.text = None;
-            }
-        }
-        if &*data.name == "input" {
-            let button =
-                |value: &str| ["submit", "button", "reset"].iter().any(|kind| value.eq_ignore_ascii_case(kind));
-            if !data.attributes.iter().any(|(name, value)| &**name == "type" && button(value)) {
-                // All that is kept of a value is that there is one.
-                data.attributes.retain(|(name, value)| &**name != "value" || !value.is_empty());
-                data.attributes
-                    .iter_mut()
-                    .filter(|(name, _)| &**name == "value")
-                    .for_each(|(_, value)| *value = "".into());
-            }
-        }
-        self.nodes.push(data);
-        self.open.push(index);
-        index
-    }
-
-    pub(super) fn add_pseudo_layout(&mut self, layout: Layout) {
-        if let Some(&owner) = self.open.last() {
-            self.nodes[owner].pseudo_layouts.push(layout);
-        }
-    }
-
-    pub(super) fn close(&mut self) {
-        if let Some(index) = self.open.pop() {
-            self.nodes[index].end = self.nodes.len();
-        }
+        self.elements().any(|node| node.tag() == "script" || node.attributes().any(|(name, _)| name.starts_with("on")))
     }
 }
 
@@ -160,34 +101,50 @@ impl<'a> Node<'a> {
         &self.dom.nodes[self.index]
     }
 
+    /// In lower case. That of anything but an element begins with `#`.
     pub fn tag(self) -> &'a str {
-        &self.data().name
+        match self.data().kind {
+            Kind::Element => self.dom.string(self.data().content),
+            Kind::Text => TEXT,
+            Kind::Document => "#document",
+            Kind::Fragment => "#fragment",
+        }
     }
 
     pub fn is_element(self) -> bool {
-        !self.tag().starts_with('#')
+        self.data().kind == Kind::Element
     }
 
     pub fn is_document(self) -> bool {
-        self.tag() == DOCUMENT
+        self.data().kind == Kind::Document
     }
 
     /// The characters of a text node.
     pub fn characters(self) -> Option<&'a str> {
-        self.data().text.as_deref().filter(|_| self.tag() == TEXT)
+        (self.data().kind == Kind::Text).then(|| self.dom.string(self.data().content))
     }
 
     pub fn attributes(self) -> impl Iterator<Item = (&'a str, &'a str)> {
-        self.data().attributes.iter().map(|(name, value)| (&**name, &**value))
+        self.spans().iter().map(move |&[name, value]| (self.dom.string(name), self.dom.string(value)))
     }
 
     pub fn attribute(self, name: &str) -> Option<&'a str> {
-        self.data().attributes.iter().find(|attribute| &*attribute.0 == name).map(|attribute| &*attribute.1)
+        let is_it = |[own, _]: &&[Span; 2]| own.range().len() == name.len() && self.dom.string(*own) == name;
+        self.spans().iter().find(is_it).map(|&[_, value]| self.dom.string(value))
+    }
+
+    fn spans(self) -> &'a [[Span; 2]] {
+        &self.dom.attributes[self.data().attributes.range()]
+    }
+
+    /// The index after that of its last descendant.
+    pub(super) fn end(self) -> usize {
+        self.data().end as usize
     }
 
     /// An attribute's value without surrounding space, or nothing.
     pub fn get(self, name: &str) -> &'a str {
-        self.attribute(name).unwrap_or_default().trim()
+        self.attribute(name).map_or("", str::trim)
     }
 
     pub fn has(self, name: &str) -> bool {
@@ -212,11 +169,11 @@ impl<'a> Node<'a> {
     }
 
     pub fn layout(self) -> Option<&'a Layout> {
-        self.data().layout.as_ref()
+        self.dom.layouts[self.data().layout.range()].first()
     }
 
     pub fn pseudo_layouts(self) -> &'a [Layout] {
-        &self.data().pseudo_layouts
+        self.dom.pseudo_layouts.get(&self.index).map_or(&[], Vec::as_slice)
     }
 
     pub fn rect(self) -> Option<Rect> {
@@ -236,7 +193,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn frame(self) -> &'a Frame {
-        &self.dom.frames[self.data().frame]
+        &self.dom.frames[self.data().frame as usize]
     }
 
     pub fn in_top_frame(self) -> bool {
@@ -249,7 +206,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn parent(self) -> Option<Self> {
-        (self.index != 0).then(|| self.dom.node(self.data().parent))
+        (self.index != 0).then(|| self.dom.node(self.data().parent as usize))
     }
 
     /// This node, and then its ancestors.
@@ -264,29 +221,29 @@ impl<'a> Node<'a> {
 
     /// Whether the other is this node or a descendant.
     pub fn contains(self, other: Self) -> bool {
-        (self.index..self.data().end).contains(&other.index)
+        (self.index..self.end()).contains(&other.index)
     }
 
     pub fn children(self) -> impl Iterator<Item = Self> {
-        let within = move |index| (index < self.data().end).then(|| self.dom.node(index));
-        std::iter::successors(within(self.index + 1), move |child| within(child.data().end))
+        let within = move |index| (index < self.end()).then(|| self.dom.node(index));
+        std::iter::successors(within(self.index + 1), move |child| within(child.end()))
     }
 
     pub fn descendants(self) -> impl Iterator<Item = Self> {
-        (self.index + 1..self.data().end).map(move |index| self.dom.node(index))
+        (self.index + 1..self.end()).map(move |index| self.dom.node(index))
     }
 
     /// The descendants, without those that `prune` picks or anything inside them.
     pub fn descendants_except(self, mut prune: impl FnMut(Self) -> bool) -> impl Iterator<Item = Self> {
         let mut next = self.index + 1;
         std::iter::from_fn(move || {
-            while next < self.data().end {
+            while next < self.end() {
                 let node = self.dom.node(next);
                 if !prune(node) {
                     next += 1;
                     return Some(node);
                 }
-                next = node.data().end;
+                next = node.end();
             }
             None
         })

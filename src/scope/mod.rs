@@ -76,7 +76,9 @@ impl Scope {
     }
 
     pub fn contains(&self, url: &Url) -> bool {
-        is_web(url) && (self.origins.contains(&url.origin()) || self.domains.iter().any(|domain| domain.contains(url)))
+        is_web(url)
+            && (self.origins.iter().any(|origin| is_at(url, origin))
+                || self.domains.iter().any(|domain| domain.contains(url)))
     }
 
     /// Whether the site's owner answers for this address: it is in scope, or under the same registered domain.
@@ -142,6 +144,12 @@ impl Scope {
             self.exclude.iter().any(|pattern| pattern.matches(url)).then_some(SkipReason::Excluded)
         }
     }
+}
+
+/// As comparing `url.origin()`, which copies the host of every link.
+fn is_at(url: &Url, origin: &Origin) -> bool {
+    let Origin::Tuple(scheme, host, port) = origin else { return false };
+    url.scheme() == scheme && url.port_or_known_default() == Some(*port) && url.host().is_some_and(|own| own == *host)
 }
 
 fn bare_host(url: &Url) -> Option<&str> {

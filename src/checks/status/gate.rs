@@ -20,7 +20,7 @@ pub fn barrier(
     statements: &Statements,
     faults: &Faults,
 ) -> Option<String> {
-    let is_form = asks_to_sign_in(dom, content);
+    let is_form = asks_to_sign_in(dom);
     if let Some(reason) = sign_in_instead(capture, is_form) {
         return Some(reason);
     }

@@ -178,7 +178,7 @@ pub fn own_message(dom: &Dom) -> Option<String> {
 
 /// Whether the page is a sign-in form, and whether a sign-in or a refusal stands in place of what was asked for.
 pub fn sign_in_traits(capture: &PageCapture) -> (bool, bool) {
-    let is_form = capture.page.as_ref().is_ok_and(|page| asks_to_sign_in(&page.dom, &Content::of(&page.dom)));
+    let is_form = capture.page.as_ref().is_ok_and(|page| asks_to_sign_in(&page.dom));
     let refused = matches!(capture.status_code(), Some(401 | 403)) || capture.sent_to_sign_in.is_some();
     (is_form, refused || gate::sign_in_instead(capture, is_form).is_some())
 }

@@ -3,7 +3,6 @@
 use super::controls::is_risky;
 use super::{Kind, Page, Proposal, values};
 use crate::dom::Node;
-use crate::dom::content::Content;
 use crate::dom::elements::{field_kind, is_button, submits};
 use crate::dom::sign_in::{asks_to_sign_in, is_password, is_typed_into};
 use crate::model::{Action, Category, Check, Scenario};
@@ -32,7 +31,7 @@ pub(super) fn propose<'a>(page: &'a Page<'a>) -> Vec<Proposal> {
             .map(|field| format!("{} {}", field.get("type"), pattern!(r"\d+").replace_all(field.get("name"), "")))
             .collect();
         names.dedup();
-        let signs_in = form.fields.iter().any(|field| is_password(*field)) && asks_to_sign_in(dom, &Content::of(dom));
+        let signs_in = form.fields.iter().any(|field| is_password(*field)) && asks_to_sign_in(dom);
         let scenarios = if signs_in { form.wrong_sign_in().into_iter().collect() } else { form.scenarios() };
         let key = |number| format!("{number} {} {} {}", element.get("method"), form.name, names.join(","));
         proposals.extend(scenarios.into_iter().enumerate().map(|(number, scenario)| Proposal {
