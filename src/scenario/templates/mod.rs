@@ -12,6 +12,7 @@ use crate::capture::Rendered;
 use crate::dom::Node;
 use crate::dom::elements::Labels;
 use crate::dom::selectors::Selectors;
+use crate::dom::sign_in::{is_sign_in_address, is_typed_into};
 use crate::model::{Action, Category, Check, Scenario, Target};
 use crate::site::Site;
 use crate::text::{pattern, shorten};
@@ -88,8 +89,7 @@ pub fn propose(rendered: &Rendered, place: &str, layout: &str, site: &Site) -> V
         script.children().any(|code| pattern!("key(down|press)|'Tab'").is_match(code.characters().unwrap_or_default()))
     });
     let has_handler = dom.elements().any(|node| node.has("onkeydown") || node.has("onblur"));
-    let has_form =
-        dom.elements().filter(|node| node.is_visible() && crate::dom::sign_in::is_typed_into(*node)).count() > 1;
+    let has_form = dom.elements().filter(|node| node.is_visible() && is_typed_into(*node)).count() > 1;
     let keyboard = page.scenario(Category::Accessibility, "The keyboard is not trapped").then(
         Action::PressKey,
         None,
@@ -101,14 +101,9 @@ pub fn propose(rendered: &Rendered, place: &str, layout: &str, site: &Site) -> V
         keyboard.expect(Check::NoKeyboardTrap, None),
     );
 
-    let private = pattern!(
-        r"[/#-](admin|accounts?|settings|dashboard|billing|profile|orders|invoices|users?|private|inbox)([/?.]|$)"
-    );
-    if let Some(part) =
-        private.find(place).filter(|_| site.settings.signs_in() && !crate::dom::sign_in::is_sign_in_address(dom.url()))
-    {
+    if let Some(area) = private_area(place).filter(|_| site.settings.signs_in() && !is_sign_in_address(dom.url())) {
         let scenario = page.scenario(Category::Auth, "A stranger is refused").expect(Check::AccessDenied, None);
-        add(Kind::Stranger, &place[..part.end()], Scenario { anonymous: true, ..scenario });
+        add(Kind::Stranger, area, Scenario { anonymous: true, ..scenario });
     }
     if rendered.size.page_height > 2 * rendered.size.window_height {
         let scroll = page.scenario(Category::Performance, "Scrolling shifts nothing").then(
@@ -142,6 +137,16 @@ pub fn propose(rendered: &Rendered, place: &str, layout: &str, site: &Site) -> V
     proposals
 }
 
+/// The start of a path or route, if it names a private part of a site. Further in, such a word may be a person's name,
+/// a tag or a chapter of a manual.
+fn private_area(place: &str) -> Option<&str> {
+    let start = pattern!(
+        r"^([^#]*#!?)?(/([a-z]{2}([-_][a-z]{2})?|-|app|user))?/((my-|wp-)?(admin|accounts?|settings|dashboard|billing|orders|invoices|private|inbox)([/?.]|$)|profile/?$)"
+    );
+    let is_way_in = pattern!("sign-?up|register|reset|forgot|recover|confirm|verify").is_match(place);
+    start.find(place).filter(|_| !is_way_in).map(|area| area.as_str())
+}
+
 /// The scenarios of a site: each once, and only so many of each kind.
 #[derive(Default)]
 pub struct Collection {
@@ -166,6 +171,30 @@ impl Collection {
                     self.left_out += 1;
                 }
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_start_of_an_address_marks_it_as_private() {
+        for place in ["/admin/users/1", "/wp-admin/", "/de/account", "/user/settings", "/_/#/settings/mail", "/profile"]
+        {
+            assert!(private_area(place).is_some(), "{place}");
+        }
+        for place in [
+            "/author/admin/",
+            "/docs/billing",
+            "/privacy-settings",
+            "/explore/users",
+            "/profile/ann",
+            "/accounts/signup/",
+            "/?q=/admin",
+        ] {
+            assert_eq!(private_area(place), None, "{place}");
         }
     }
 }
