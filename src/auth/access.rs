@@ -190,10 +190,16 @@ impl Access {
     }
 
     async fn signs_at(&self, url: &Url) -> Result<Signs> {
-        Ok(match self.visit_once(url, &self.viewport, Wanted::NOTHING).await? {
-            Visit::Page(capture) => Signs::of(&capture),
-            Visit::Skipped(..) => Signs::default(),
-        })
+        Ok(Signs::of_visit(&self.visit_once(url, &self.viewport, Wanted::NOTHING).await?))
+    }
+
+    /// Hands the state's cookies to the HTTP client, and says whether the page's HTML alone shows that they sign someone
+    /// in. That spares the browser a load.
+    async fn is_proved_by_html(&self, state: &SignInState, url: &Url) -> bool {
+        let stranger = Signs::of_visit(&capture::fetch(&self.site, url).await);
+        self.remember(state);
+        let is_member = |signs: Signs| signs.offers_sign_out && !signs.look_anonymous();
+        stranger.look_anonymous() && is_member(Signs::of_visit(&capture::fetch(&self.site, url).await))
     }
 
     async fn signs_for_a_stranger(&self, url: &Url) -> Result<Signs> {
@@ -206,10 +212,19 @@ impl Access {
         let start = self.site.scope.start();
         let url =
             state.landing_url.clone().filter(|url| self.site.scope.contains(url)).unwrap_or_else(|| start.clone());
-        self.remember(&state);
-        if !self.site.settings.no_browser {
-            let pool = &self.browsing().await?.pool;
-            pool.adopt(&pool.isolated_tab(&self.viewport, state.clone()).await?, state).await;
+        let adopt = async {
+            if !self.site.settings.no_browser {
+                let pool = &self.browsing().await?.pool;
+                let tab = pool.isolated_tab(&self.viewport, state.clone()).await?;
+                pool.adopt(&tab, state.clone()).await;
+                pool.put_back(tab);
+            }
+            Ok::<_, Error>(())
+        };
+        let (adopted, is_proved) = tokio::join!(adopt, self.is_proved_by_html(&state, &url));
+        adopted?;
+        if is_proved {
+            return Ok(Some(Witness { url, tells: true }));
         }
         let signs = self.signs_at(&url).await?;
         if signs.look_anonymous() {
@@ -237,7 +252,7 @@ impl Access {
                 .await)
         };
         let Ok(state) = tab.sign_in_state().await else { return unproved("the page went away").await };
-        self.remember(&state);
+        site.secrets.add_state(&state);
         let landed = without_anchor(attempt.dom().url());
         let expected = site.settings.credentials.form.success_url_pattern.as_ref();
         if let Some(pattern) =
@@ -251,8 +266,9 @@ impl Access {
         {
             return unproved("the site answered with an error").await;
         }
-        self.browsing().await?.pool.adopt(tab, state).await;
+        self.browsing().await?.pool.adopt(tab, state.clone()).await;
         if let Some(witness) = known {
+            self.remember(&state);
             return Ok(witness.clone());
         }
 
@@ -263,6 +279,11 @@ impl Access {
             .collect();
         pages.sort_by_key(|url| is_sign_in_address(url));
         pages.dedup_by_key(|url| Identity::of(url));
+        if let Some(&url) = pages.first()
+            && self.is_proved_by_html(&state, url).await
+        {
+            return Ok(Witness { url: url.clone(), tells: true });
+        }
         let mut plausible = None;
         for url in pages {
             let signs = self.signs_at(url).await?;
@@ -281,7 +302,8 @@ impl Access {
 
     fn remember(&self, state: &SignInState) {
         self.site.secrets.add_state(state);
-        self.site.client.add_cookies(&state.cookies);
+        let own_agent = self.browsing.get().map(|browsing| &*browsing.pool.user_agent);
+        self.site.client.add_cookies(&state.cookies, self.viewport.mobile_agent.or(own_agent));
     }
 
     /// The sign-in as it is now, whose cookies also go to the HTTP client and among the secrets.

@@ -1,7 +1,7 @@
 //! What a page shows about whether its visitor is signed in.
 
 use crate::browser::Resource;
-use crate::capture::PageCapture;
+use crate::capture::{PageCapture, Visit};
 use crate::checks::status::sign_in_traits;
 use crate::dom::sign_in::{sign_in_controls, sign_out_control};
 
@@ -30,6 +30,13 @@ impl Signs {
             invites_sign_in: refused || dom.is_some_and(|dom| sign_in_controls(dom).next().is_some()),
             offers_sign_out: dom.is_some_and(|dom| sign_out_control(dom).is_some()),
             forbidden,
+        }
+    }
+
+    pub fn of_visit(visit: &Visit) -> Self {
+        match visit {
+            Visit::Page(capture) => Self::of(capture),
+            Visit::Skipped(..) => Self::default(),
         }
     }
 

@@ -24,6 +24,7 @@ use crate::{Error, Result};
 pub struct Browser {
     pub session: Session,
     pub version: String,
+    pub user_agent: String,
     /// Ours, in which popups are closed. A browser that we connected to may have others.
     contexts: Arc<Mutex<HashSet<String>>>,
     pub guard: Arc<Guard>,
@@ -38,8 +39,10 @@ pub struct Browser {
 impl Browser {
     pub async fn start(settings: &Settings, scope: &Arc<Scope>) -> Result<Self> {
         #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
         struct Version {
             product: String,
+            user_agent: String,
         }
 
         let (process, transport) = match &settings.browser_url {
@@ -76,15 +79,16 @@ impl Browser {
             if scope.alters_requests() {
                 session.run(blank::<Fetch::Enable>()).await?;
             }
-            Ok::<_, ProtocolError>(version.product)
+            Ok::<_, ProtocolError>(version)
         };
-        let version = greet.await.map_err(|error| match &process {
+        let Version { product: version, user_agent } = greet.await.map_err(|error| match &process {
             Some(process) => process.did_not_start(),
             None => Error::new(format!("the browser refused us: {error}"), "Give --browser-url a browser, not a tab."),
         })?;
         Ok(Self {
             session,
             version,
+            user_agent,
             contexts,
             guard,
             intercepting: tokio::sync::OnceCell::new_with(scope.alters_requests().then_some(())),

@@ -20,13 +20,14 @@ pub struct Pool {
     settings: Arc<Settings>,
     scope: Arc<Scope>,
     pub browser_version: String,
+    pub user_agent: String,
 }
 
 impl Pool {
     pub async fn start(settings: Arc<Settings>, scope: Arc<Scope>) -> Result<Self> {
         let context = launch(&settings, &scope, Arc::default()).await?;
-        let browser_version = context.browser.version.clone();
-        Ok(Self { idle: Mutex::default(), context: context.into(), settings, scope, browser_version })
+        let (browser_version, user_agent) = (context.browser.version.clone(), context.browser.user_agent.clone());
+        Ok(Self { idle: Mutex::default(), context: context.into(), settings, scope, browser_version, user_agent })
     }
 
     /// A tab that shares cookies and cache with the others. Unless it is [`put_back`](Self::put_back), it closes.

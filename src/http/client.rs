@@ -1,7 +1,7 @@
 //! GET requests that keep to the scope at every hop.
 
 use std::error::Error as _;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use spider::reqwest;
 use spider::website::Website;
@@ -55,6 +55,8 @@ impl From<reqwest::Error> for FetchError {
 pub struct Client {
     inner: reqwest::Client,
     jar: Arc<reqwest::cookie::Jar>,
+    /// The user agent of the browser that the cookies came from.
+    borrowed_agent: Arc<OnceLock<String>>,
     pub throttle: Arc<Throttle>,
 }
 
@@ -83,11 +85,14 @@ impl Client {
             let cause = FetchError::from(error);
             Error::new(format!("cannot set up HTTP: {cause}"), "Check --proxy, and that CA certificates are installed.")
         })?;
-        Ok(Self { inner, jar: site.cookie_jar.clone(), throttle: Arc::default() })
+        Ok(Self { inner, jar: site.cookie_jar.clone(), borrowed_agent: Arc::default(), throttle: Arc::default() })
     }
 
-    /// Sends a browser's cookies from now on.
-    pub fn add_cookies(&self, cookies: &[Cookie]) {
+    /// Sends a browser's cookies from now on, and its user agent, since some sites end a session that changes that.
+    pub fn add_cookies(&self, cookies: &[Cookie], user_agent: Option<&str>) {
+        if let Some(agent) = user_agent {
+            self.borrowed_agent.get_or_init(|| agent.into());
+        }
         for Cookie { name, value, domain, path, secure, .. } in cookies {
             let Ok(url) = Url::parse(&format!("https://{}/", domain.trim_start_matches('.'))) else { continue };
             let reach = if domain.starts_with('.') { format!("; Domain={domain}") } else { String::new() };
@@ -142,7 +147,12 @@ impl Client {
         for _ in 0..ATTEMPTS {
             self.throttle.turn(&url).await;
             let mut request = self.inner.get(url.clone()).header("Accept", "text/html,*/*;q=0.8");
-            for header in scope.headers_for(&url) {
+            let headers = scope.headers_for(&url);
+            let names_agent = headers.iter().any(|header| header.name.eq_ignore_ascii_case("user-agent"));
+            if let Some(agent) = self.borrowed_agent.get().filter(|_| !names_agent) {
+                request = request.header("User-Agent", agent);
+            }
+            for header in headers {
                 request = request.header(&header.name, &header.value);
             }
             let response = Response { inner: request.send().await?, url: url.clone(), diverted: false };

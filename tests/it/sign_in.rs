@@ -288,3 +288,34 @@ fn secrets_are_hidden_in_screenshots() {
     };
     assert!(picture("first-secret-1") == picture("other-secret-2"));
 }
+
+#[test]
+fn a_session_that_is_bound_to_its_user_agent_survives_plain_requests() {
+    let bound = std::sync::Mutex::new(None);
+    let site = Server::start(move |request| {
+        let (mut bound, agent) = (bound.lock().unwrap(), request.header("user-agent").to_owned());
+        match (&*request.method, &*request.path) {
+            ("POST", _) => {
+                *bound = Some(agent);
+                redirect(303, "/").header("Set-Cookie", "sid=tok3n00000000000000000001")
+            }
+            (_, "/login") => page("Sign in", FORM),
+            _ if request.header("cookie").is_empty() => redirect(302, "/login"),
+            _ if bound.take_if(|bound| *bound != agent).is_some() || bound.is_none() => redirect(302, "/login"),
+            _ => inside(&request.path, "<a href=/a>A</a> <a href=/b>B</a>", ""),
+        }
+    });
+    assert_eq!(discover(&site.origin, &[&AS_ANN[..], &["--no-browser"]].concat()).paths().len(), 3);
+    assert_eq!(sign_ins(&site), 1);
+}
+
+#[test]
+fn a_sign_out_link_that_strangers_get_too_proves_no_saved_session() {
+    let site = Server::start(|request| match &*request.path {
+        "/login" => page("Sign in", FORM),
+        _ => inside("App", "", "<script>if (!localStorage.token) location = '/login'</script>"),
+    });
+    let desk = Desk::new();
+    desk.write("old.json", r#"[{"name": "sid", "value": "expired-1", "domain": "127.0.0.1", "path": "/"}]"#);
+    desk.tester(&["discover", &site.origin, "--session", "old.json"]).refuses(&["no longer"]);
+}
