@@ -15,12 +15,6 @@ pub struct Error {
     pub fix: String,
 }
 
-impl From<Error> for crate::model::CutShort {
-    fn from(error: Error) -> Self {
-        Self::Failed(format!("{}. {}", error.cause, error.fix))
-    }
-}
-
 impl Error {
     pub(crate) fn new(cause: impl Into<String>, fix: impl Into<String>) -> Self {
         Self { cause: cause.into(), fix: fix.into() }

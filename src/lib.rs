@@ -31,6 +31,8 @@ mod http;
 pub mod journey;
 pub mod llm;
 pub mod model;
+#[cfg(test)]
+mod mutation;
 mod phrases;
 pub mod plain;
 pub mod report;
@@ -44,6 +46,7 @@ mod site;
 pub mod store;
 mod text;
 
-pub use audit::{Progress, Run, Tester, merge};
+pub use audit::{Progress, Tester, merge};
 pub use error::{Error, Result};
 pub use settings::Settings;
+pub use store::Run;

@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use crate::model::SignInState;
 use crate::settings::Settings;
-use crate::text::{decode_percent, pattern};
+use crate::text::{decode_percent, hex, pattern};
 use crate::{Error, Result};
 
 pub const MASK: &str = "[redacted]";
@@ -129,38 +129,57 @@ impl Secrets {
         if known.values.is_empty() {
             return data;
         }
-        let mut value = serde_json::to_value(data).expect("our data is plain");
-        known.scrub("", &mut value);
-        serde_json::from_value(value).expect("only free text was changed")
+        let attempt = |spared: &BTreeSet<String>, changed: &mut BTreeSet<String>| {
+            let mut value = serde_json::to_value(&data).expect("our data is plain");
+            known.scrub("", &mut value, spared, changed);
+            serde_json::from_value(value)
+        };
+        let mut spared = BTreeSet::new();
+        attempt(&BTreeSet::new(), &mut spared).unwrap_or_else(|_| {
+            // A secret is also a word of our format, such as `passed`. Only the keys that take no other text are spared.
+            for key in spared.clone() {
+                spared.remove(&key);
+                if attempt(&spared, &mut BTreeSet::new()).is_err() {
+                    spared.insert(key);
+                }
+            }
+            attempt(&spared, &mut BTreeSet::new()).expect("only free text was changed")
+        })
     }
 }
 
 impl Known {
-    fn scrub(&self, key: &str, value: &mut Value) {
+    /// Leaves the texts under the keys that are `spared`, and notes the keys under which one has `changed`.
+    fn scrub(&self, key: &str, value: &mut Value, spared: &BTreeSet<String>, changed: &mut BTreeSet<String>) {
         match value {
-            Value::Object(entries) => entries.iter_mut().for_each(|(key, value)| self.scrub(key, value)),
-            Value::Array(items) => items.iter_mut().for_each(|item| self.scrub(key, item)),
-            Value::String(text) if key == "ignore" || (STRUCTURAL.contains(&key) && !text.contains([' ', ':'])) => {}
-            Value::String(text) if key.to_lowercase().ends_with("selector") || matches!(key, "target" | "css") => {
-                *text = pattern!(r#"="(\\.|[^"\\])*""#)
-                    .replace_all(text, |quoted: &regex::Captures| self.redact(&quoted[0]))
-                    .into();
+            Value::Object(entries) => {
+                entries.iter_mut().for_each(|(key, value)| self.scrub(key, value, spared, changed))
             }
-            Value::String(text) => {
-                let origin = pattern!(r"^https?://[^/\s]*/|^\d{4}-\d\d-\d\dT[\d:.]+Z$")
-                    .find(text)
-                    .map_or(0, |origin| origin.end());
-                // The slash stays with the rest, to show that what follows is part of a path.
-                let (kept, rest) = text.split_at(origin - usize::from(text[..origin].ends_with('/')));
-                let rest = if kept.starts_with("http") {
-                    format!("/{}", self.redact(rest).trim_start_matches('/'))
-                } else {
-                    self.redact(rest)
-                };
-                *text = format!("{kept}{rest}");
+            Value::Array(items) => items.iter_mut().for_each(|item| self.scrub(key, item, spared, changed)),
+            Value::String(text) if !spared.contains(key) => {
+                if let Some(clean) = self.redact_under(key, text).filter(|clean| clean != text) {
+                    changed.insert(key.into());
+                    *text = clean;
+                }
             }
             _ => {}
         }
+    }
+
+    fn redact_under(&self, key: &str, text: &str) -> Option<String> {
+        if key == "ignore" || (STRUCTURAL.contains(&key) && !text.contains([' ', ':'])) {
+            return None;
+        }
+        if key.to_lowercase().ends_with("selector") || matches!(key, "target" | "css") {
+            let quoted = pattern!(r#"="(\\.|[^"\\])*""#);
+            return Some(quoted.replace_all(text, |quoted: &regex::Captures| self.redact(&quoted[0])).into());
+        }
+        let origin =
+            pattern!(r"^https?://[^/\s]*/|^\d{4}-\d\d-\d\dT[\d:.]+Z$").find(text).map_or(0, |found| found.end());
+        // The slash stays with the rest, to show that what follows is part of a path.
+        let (kept, rest) = text.split_at(origin - usize::from(text[..origin].ends_with('/')));
+        let rest = self.redact(rest);
+        Some(format!("{kept}{}{rest}", if kept.starts_with("http") && !rest.starts_with('/') { "/" } else { "" }))
     }
 
     fn redact(&self, text: &str) -> String {
@@ -216,7 +235,7 @@ fn tokens_in(text: &str) -> impl Iterator<Item = &str> {
 fn finder(secret: &str) -> Option<Regex> {
     let mut spellings = vec![secret.chars().map(spellings_of).collect::<String>()];
     if secret.len() >= 4 {
-        spellings.push(format!("(?i:{})", secret.bytes().map(|byte| format!("{byte:02x}")).collect::<String>()));
+        spellings.push(format!("(?i:{})", hex(secret.as_bytes())));
         // Where in a longer text it stands decides which digits are its alone.
         for shift in 0..3 {
             let encoded = BASE64_STANDARD_NO_PAD.encode([&[0; 2][..shift], secret.as_bytes()].concat());
@@ -294,5 +313,28 @@ mod tests {
                 "message": format!("administrators, wp-admin and {password}") })
         };
         assert_eq!(knowing("admin").scrub(data("admin")), data(MASK));
+    }
+
+    #[test]
+    fn a_password_that_is_a_word_of_our_format_is_hidden_only_as_text() {
+        #[derive(Debug, PartialEq, Serialize, serde::Deserialize)]
+        struct Ending {
+            how: crate::model::Outcome,
+            message: String,
+        }
+
+        let ending = |message: &str| Ending { how: crate::model::Outcome::Passed, message: message.into() };
+        assert_eq!(knowing("passed").scrub(ending("passed")), ending(MASK));
+    }
+
+    #[test]
+    fn a_secret_is_hidden_whatever_stands_around_it() {
+        let around: Vec<_> = crate::mutation::of(&["http://a.test/x?p=%20… &amp; \\u00e9 \"q\""], 400).collect();
+        for (secret, around) in crate::mutation::of(&["p@ss \"w&rd…é"], 200).zip(around.chunks(2)) {
+            let secret = format!("Q7{}z9X1", crate::text::shorten(&secret, 40));
+            let text = format!("{} {secret} {}", around[0], around[1]);
+            let hidden = knowing(&secret).scrub(json!({ "message": text }));
+            assert!(!hidden["message"].as_str().unwrap().contains(&secret), "{text}");
+        }
     }
 }

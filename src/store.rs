@@ -1,13 +1,9 @@
-//! The output folder: where results and reports are written, and found again.
+//! The output folder: what its files are called, and how runs are found in it and read.
 
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
-
-use crate::model::{FORMAT_VERSION, JourneyReport, Results, SiteMap};
-use crate::report::{self, HtmlOptions};
-use crate::settings::ReportFormat;
+use crate::model::{JourneyReport, Results};
 use crate::text::pattern;
 use crate::{Error, Result, files};
 
@@ -15,103 +11,29 @@ use crate::{Error, Result, files};
 pub const RESULTS: &str = "results.json";
 /// The name of a journey's results in its folder.
 pub const JOURNEY: &str = "report.json";
+/// The name of a site map in the output folder.
+pub const SITE_MAP: &str = "sitemap.json";
 /// The name of a run's report in its folder.
 pub const REPORT: &str = "report.html";
+/// The folder that journeys are written to, unless another is named.
+pub const JOURNEYS: &str = "journey-audit-results";
 /// The extensions of the pictures and other files that results refer to, and their types.
 pub(crate) const ATTACHMENTS: [(&str, &str); 3] =
     [("png", "image/png"), ("har", "application/json"), ("jpg", "image/jpeg")];
 
-/// Writes `sitemap.json`, and the site map's other formats among `formats`. Returns the paths.
-pub fn write_site_map(map: &SiteMap, folder: &Path, formats: &[ReportFormat]) -> Result<Vec<PathBuf>> {
-    files::prepare_output_folder(folder)?;
-    let json = folder.join("sitemap.json");
-    files::write_json(&json, map)?;
-    let others = formats.iter().filter_map(|format| site_map_as(map, *format));
-    Ok([vec![json], write_all(folder, others)?].concat())
-}
-
-/// Writes `results.json` and `report.html`, and the others among `formats`.
-pub(crate) fn write_run(results: &Results, folder: &Path, formats: &[ReportFormat]) -> Result<()> {
-    files::write_json(&folder.join(RESULTS), results)?;
-    files::write(&folder.join(REPORT), report::html(results, &HtmlOptions::default()))?;
-    write_reports(results, folder, formats).map(drop)
-}
-
-/// Writes the reports among `formats`, other than JSON and HTML. Returns the paths.
-pub fn write_reports(results: &Results, folder: &Path, formats: &[ReportFormat]) -> Result<Vec<PathBuf>> {
-    let render = |format: &ReportFormat| match format {
-        ReportFormat::Junit => Some(("junit.xml", report::junit(results))),
-        ReportFormat::Sarif => Some(("results.sarif", report::sarif(results))),
-        ReportFormat::Markdown => Some(("report.md", report::markdown(results))),
-        _ => site_map_as(&results.site_map, *format),
-    };
-    write_all(folder, formats.iter().filter_map(render))
-}
-
-/// The way from the folder of one file to that of another.
-fn way_between(destination: &Path, source: &Path) -> Result<PathBuf> {
-    let folder_of = |file: &Path| -> std::io::Result<PathBuf> {
-        let folder = std::path::absolute(file)?.with_file_name("");
-        fs::create_dir_all(&folder).and_then(|()| folder.canonicalize())
-    };
-    let folders = folder_of(destination).and_then(|from| Ok((from, folder_of(source)?)));
-    let (from, to) = folders.map_err(|error| Error::writing(destination, error))?;
-    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
-    let up = from.components().skip(shared).map(|_| Component::ParentDir);
-    Ok(up.chain(to.components().skip(shared)).collect())
-}
-
-/// Writes the results of the tests that ran in `folder` to another place, with paths that lead from there.
-pub fn write_copy(results: &Results, folder: &Path, destination: &Path) -> Result<()> {
-    let (way, mut results) = (way_between(destination, &folder.join(RESULTS))?, results.clone());
-    for scenario in &mut results.scenarios {
-        let (lines, artifacts) =
-            scenario.test.as_mut().map(|test| (&mut test.lines[..], &mut test.artifacts[..])).unwrap_or_default();
-        let pictures = scenario
-            .steps
-            .iter_mut()
-            .map(|step| &mut step.screenshot)
-            .chain(lines.iter_mut().map(|line| &mut line.screenshot));
-        for path in pictures
-            .chain([&mut scenario.screenshot])
-            .flatten()
-            .chain(artifacts.iter_mut().map(|artifact| &mut artifact.path))
-        {
-            *path = way.join(&path).display().to_string();
-        }
-    }
-    files::write_json(destination, &results)
-}
-
-/// Writes the HTML report of the results that were read from `source`, anywhere: it finds the pictures from there.
-pub fn write_html(results: &Results, source: &Path, destination: &Path, options: HtmlOptions) -> Result<()> {
-    let step = |name: Component| {
-        let escaped =
-            percent_encoding::percent_encode(name.as_os_str().as_encoded_bytes(), percent_encoding::NON_ALPHANUMERIC);
-        if name == Component::ParentDir { "../".into() } else { format!("{escaped}/") }
-    };
-    let image_base = way_between(destination, source)?.components().map(step).collect();
-    files::write(destination, report::html(results, &HtmlOptions { image_base, ..options }))
+/// A finished audit.
+#[derive(Debug)]
+pub struct Run<R = Results> {
+    /// What it found.
+    pub results: R,
+    /// Where the JSON, `report.html` and the screenshots are.
+    pub folder: PathBuf,
 }
 
 /// Reads a `results.json`.
 pub fn read_results(path: &Path) -> Result<Results> {
-    #[derive(Deserialize)]
-    #[serde(rename_all = "camelCase")]
-    struct Versioned {
-        format_version: u32,
-    }
-
-    let text = files::read_text(path)?;
-    let name = path.display();
-    if let Ok(Versioned { format_version }) = serde_json::from_str(&text)
-        && format_version > FORMAT_VERSION
-    {
-        return Err(Error::new(
-            format!("{name} is in format {format_version}, from a later release"),
-            "Upgrade tester.",
-        ));
-    }
+    let (name, text) = (path.display(), files::read_text(path)?);
+    files::refuse_later_format(&name, text.as_bytes())?;
     serde_json::from_str(&text).map_err(|error| {
         Error::new(
             format!("{name} is not the results of a run: {error}"),
@@ -171,16 +93,16 @@ pub fn read_any(path: &Path) -> Result<Stored> {
     if path.is_dir() {
         return read_any(&latest_run(path)?);
     }
-    match serde_json::from_str(&files::read_text(path)?) {
-        Ok(journey) => Ok(Stored::Journey(journey)),
+    let text = files::read_text(path)?;
+    match serde_json::from_str(&text) {
+        Ok(journey) => files::refuse_later_format(path.display(), text.as_bytes()).map(|()| Stored::Journey(journey)),
         Err(_) => read_results(path).map(|results| Stored::Run(results.into())),
     }
 }
 
 /// The latest run in an output folder, or the latest journey if that is later.
 pub fn read_latest(output: &Path) -> Result<Stored> {
-    let journeys =
-        fs::read_dir(crate::journey::RESULTS).into_iter().flatten().flatten().map(|entry| entry.path().join(JOURNEY));
+    let journeys = fs::read_dir(JOURNEYS).into_iter().flatten().flatten().map(|entry| entry.path().join(JOURNEY));
     let run = latest_run(output).map(|folder| folder.join(RESULTS));
     let latest =
         journeys.chain(run.clone()).filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file))).max();
@@ -188,31 +110,16 @@ pub fn read_latest(output: &Path) -> Result<Stored> {
 }
 
 /// The latest run that has a finding, among the last few in an output folder.
-pub fn run_with_finding(output: &Path, id: &str) -> Result<crate::Run> {
+pub fn run_with_finding(output: &Path, id: &str) -> Result<Run> {
     const SEARCHED: usize = 30;
-    let mut folders: Vec<_> = fs::read_dir(output).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    folders.retain(|folder| folder.join(RESULTS).is_file());
-    folders.sort();
-    let mut runs = (folders.into_iter().rev().take(SEARCHED))
-        .filter_map(|folder| Some(crate::Run { results: read_results(&folder.join(RESULTS)).ok()?, folder }));
+    let mut runs = (runs(output).into_iter().take(SEARCHED))
+        .filter_map(|folder| Some(Run { results: read_results(&folder.join(RESULTS)).ok()?, folder }));
     runs.find(|run| run.results.finding_by_id(id).is_ok()).ok_or_else(|| {
         Error::new(
             format!("no recent run in {} has a finding `{id}`", output.display()),
             "Take the id from a report, or audit again.",
         )
     })
-}
-
-fn site_map_as(map: &SiteMap, format: ReportFormat) -> Option<(&'static str, String)> {
-    match format {
-        ReportFormat::Xml => Some(("sitemap.xml", report::sitemap_xml(map))),
-        ReportFormat::Csv => Some(("sitemap.csv", report::sitemap_csv(map))),
-        _ => None,
-    }
-}
-
-fn write_all(folder: &Path, contents: impl Iterator<Item = (&'static str, String)>) -> Result<Vec<PathBuf>> {
-    contents.map(|(name, text)| files::write(&folder.join(name), text).map(|()| folder.join(name))).collect()
 }
 
 #[cfg(test)]

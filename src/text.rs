@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use sha2::{Digest, Sha256};
+use unicode_normalization::UnicodeNormalization;
 
 /// A case-insensitive regular expression that is compiled once.
 macro_rules! pattern {
@@ -42,7 +43,7 @@ pub fn words(name: &str) -> Vec<String> {
 
 /// A short name for any text, the same in every run and release.
 pub fn digest(text: &str) -> String {
-    Sha256::digest(text)[..5].iter().map(|byte| format!("{byte:02x}")).collect()
+    hex(&Sha256::digest(text)[..5])
 }
 
 /// "1 page", "2 pages".
@@ -58,4 +59,19 @@ pub fn count(number: usize, noun: &str) -> String {
 /// Undoes percent-encoding.
 pub fn decode_percent(text: &str) -> std::borrow::Cow<'_, str> {
     percent_encoding::percent_decode_str(text).decode_utf8_lossy()
+}
+
+/// Spells `é` as one character, as sites do, where macOS may have made it an `e` and an accent.
+pub fn composed(text: &str) -> std::borrow::Cow<'_, str> {
+    if text.is_ascii() { text.into() } else { text.nfc().collect::<String>().into() }
+}
+
+/// Lower case, with hyphens.
+pub fn slug(name: &str) -> String {
+    let words: Vec<_> = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    words.join("-").to_lowercase().chars().take(60).collect()
+}
+
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

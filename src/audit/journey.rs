@@ -12,10 +12,11 @@ use url::Url;
 use super::{Run, Tester, enter};
 use crate::auth::Access;
 use crate::capture::{Click, PageCapture, Screenshot, Visit, Wanted};
-use crate::journey::{Journey, NavLink, Role, navigation, slug, verdict};
+use crate::journey::{Journey, NavLink, Role, navigation, verdict};
 use crate::model::{CutShort, FORMAT_VERSION, JourneyFinding, JourneyReport, PageStatus, ScreenshotInfo};
 use crate::scope::identity::{Identity, without_anchor};
 use crate::settings::{Screenshots, Settings};
+use crate::text::slug;
 use crate::{Error, Result, files, report};
 
 /// One role, signed in and standing on the page that has the navigation.
@@ -31,10 +32,12 @@ struct Walker<'a> {
 pub async fn audit(tester: &Tester, journey: &Journey) -> Result<Run<JourneyReport>> {
     let (start, timestamp, limit) = (Instant::now(), Timestamp::now(), tester.settings.timeout);
     let folder = tester.settings.output_dir.join(journey.project());
+    files::prepare_output_folder(&folder)?;
+    // Every walk of a journey has this one folder, and the same names for its pictures.
+    let _turn = tester.prepare(start, limit, files::lock_in_turn(&folder)).await?;
     let mut walkers = vec![];
     for role in &journey.roles {
         let settings = Settings { output_dir: folder.clone(), ..journey.settings_for(role, &tester.settings) };
-        files::prepare_output_folder(&folder)?;
         let named = |error: Error| {
             if journey.roles.len() == 1 {
                 error

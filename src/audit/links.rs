@@ -161,9 +161,12 @@ async fn probe_once(site: &Site, url: &Url, with_anchors: bool) -> State {
                 let landed = response.url.clone();
                 let Ok(html) = response.text().await else { return State::Works(None) };
                 let read = move || {
-                    Anchors::of(&Rendered { dom: Dom::from_html(&html, &landed).into(), ..Rendered::default() })
+                    Some(Anchors::of(&Rendered {
+                        dom: Dom::from_html(&html, &landed).ok()?.into(),
+                        ..Rendered::default()
+                    }))
                 };
-                State::Works(Some(compute(read).await))
+                State::Works(compute(read).await)
             }
             ..=399 => State::Works(None),
             401..=403 => State::Unverified("the server refused an anonymous or automated request".into()),

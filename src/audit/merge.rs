@@ -15,7 +15,7 @@ use crate::model::{
     CutShort, Finding, FindingState, Generated, LlmUsage, NotCovered, PageResult, PageStatus, Results, Shard, SiteMap,
     Summary,
 };
-use crate::{Error, Result, files, store};
+use crate::{Error, Result, files, report, store};
 
 /// Writes a new run under `output`, with all that is in these `results.json` files, their pictures included.
 ///
@@ -35,7 +35,7 @@ pub fn merge(sources: &[PathBuf], output: &Path) -> Result<Run> {
     let mut results = Results { id, ..combine(moved.collect::<Result<_>>()?) };
     results.cut_short = results.cut_short.or(missing.map(CutShort::Failed));
     results.complete = results.cut_short.is_none();
-    store::write_run(&results, &folder, &[])?;
+    report::write_run(&results, &folder, &[])?;
     Ok(Run { results, folder })
 }
 

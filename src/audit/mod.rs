@@ -16,7 +16,7 @@ mod timing;
 mod visual;
 
 use std::num::NonZeroU64;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use tokio::time::Instant;
@@ -24,9 +24,10 @@ use tokio_util::sync::CancellationToken;
 
 use crate::auth::Access;
 use crate::journey::Journey;
-use crate::model::{CutShort, JourneyReport, Results, SiteMap};
+use crate::model::{CutShort, JourneyReport, SiteMap};
 use crate::settings::{Settings, millis};
 use crate::site::Site;
+use crate::store::Run;
 use crate::text::digest;
 use crate::{Error, Result};
 pub use merge::merge;
@@ -52,15 +53,6 @@ pub struct Progress<'a> {
     pub url: &'a url::Url,
 }
 
-/// A finished audit.
-#[derive(Debug)]
-pub struct Run<R = Results> {
-    /// What it found.
-    pub results: R,
-    /// Where the JSON, `report.html` and the screenshots are.
-    pub folder: PathBuf,
-}
-
 impl Tester {
     /// A tester whose jobs all have these settings.
     pub fn new(settings: Settings) -> Self {
@@ -82,7 +74,7 @@ impl Tester {
         self.cancelled.is_cancelled()
     }
 
-    /// Maps the site at an address, or in a folder. Nothing is written: see [`store`](crate::store).
+    /// Maps the site at an address, or in a folder. Nothing is written: see [`write_site_map`](crate::report::write_site_map).
     pub async fn discover(&self, target: &str) -> Result<SiteMap> {
         discover::discover(self, target).await
     }

@@ -7,9 +7,9 @@ use url::Url;
 
 use super::run::Audit;
 use crate::baseline::elements::{self, Changed};
+use crate::baseline::findings::MOST_CAUSES;
 use crate::baseline::{Difference, Mismatch, THRESHOLD};
 use crate::capture::{PageCapture, Rendered, Screenshot, Visit, Wanted};
-use crate::checks::visual::MOST_CAUSES;
 use crate::compute::compute;
 use crate::model::PageStatus;
 use crate::settings::Viewport;

@@ -20,7 +20,7 @@ use crate::model::{Category, CutShort, FORMAT_VERSION, Results, Summary, Version
 use crate::settings::{Settings, Viewport};
 use crate::site::Site;
 use crate::text::digest;
-use crate::{Error, Result, store};
+use crate::{Error, Result, report};
 
 /// One run under way.
 pub struct Audit<'a> {
@@ -111,7 +111,7 @@ pub async fn run(tester: &Tester, target: &str) -> Result<Run> {
     };
     let mut results = site.secrets.scrub(results);
     known::mark(&mut results, &audit.baselines.known, &site);
-    store::write_run(&results, &folder, &settings.report_formats)?;
+    report::write_run(&results, &folder, &settings.report_formats)?;
     remove_journal(&folder);
     Ok(Run { results, folder })
 }

@@ -27,7 +27,7 @@ use crate::scenario::{Runner, Stop};
 use crate::secrets::Secrets;
 use crate::settings::{Credentials, Settings};
 use crate::site::{Site, parse_address};
-use crate::{Error, Result, files, store};
+use crate::{Error, Result, files, report};
 
 const AT_ONCE: usize = 3;
 const TIME_FOR_A_TEST: NonZeroU64 = NonZeroU64::new(600_000).unwrap();
@@ -86,7 +86,7 @@ pub async fn test(tester: &Tester, suite: &Suite) -> Result<Run> {
     let Trial { folder, venues, .. } = trial;
     drop(venues);
     results.duration_ms = start.elapsed().as_millis() as u64;
-    store::write_run(&results, &folder, &settings.report_formats)?;
+    report::write_run(&results, &folder, &settings.report_formats)?;
     Manifest::write(&results, &folder)?;
     Ok(Run { results, folder })
 }

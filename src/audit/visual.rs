@@ -8,9 +8,9 @@ use super::ledger::Ledger;
 use super::recapture::{self, Inquiry, Restless};
 use super::run::Audit;
 use crate::auth::Access;
+use crate::baseline::findings::{self, MOST_CAUSES, PageChange};
 use crate::baseline::{Comparison, Mismatch, Shot, path_of};
 use crate::capture::invalid_mask;
-use crate::checks::visual::{self, MOST_CAUSES, PageChange};
 use crate::model::{Category, PageStatus, SignInState, Visual, VisualResult};
 use crate::settings::{Screenshots, Settings};
 use crate::{Error, Result};
@@ -124,7 +124,7 @@ fn note_inquiry(ledger: &mut Ledger, number: usize, inquiry: Inquiry) -> Result<
         None => {}
     }
     for element in restless.iter().take(MOST_CAUSES) {
-        ledger.findings.add(&url, &viewport, visual::unstable(element));
+        ledger.findings.add(&url, &viewport, findings::unstable(element));
     }
 
     let change = PageChange::of(url, viewport, elements, &mismatch.difference);
@@ -144,7 +144,7 @@ struct Found<'a, 'b> {
 
 impl Drop for Found<'_, '_> {
     fn drop(&mut self) {
-        for (page, seen) in visual::by_cause(&self.changes) {
+        for (page, seen) in findings::by_cause(&self.changes) {
             self.audit.ledger().findings.add(&page.url, &page.viewport, seen);
         }
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 use url::Url;
 
-use crate::model::{FORMAT_VERSION, SignInState};
+use crate::model::SignInState;
 use crate::{Error, Result, files};
 
 const AGAIN: &str = "Save it again with `tester login URL --save-session FILE`.";
@@ -14,14 +14,13 @@ const AGAIN: &str = "Save it again with `tester login URL --save-session FILE`."
 pub fn read(path: &Path, site: &Url) -> Result<SignInState> {
     // Serde's messages quote values, which are secret here.
     let unusable = |why: String| Error::new(format!("{} is not a saved sign-in: {why}", path.display()), AGAIN);
-    let value: Value = serde_json::from_str(&files::read_text(path)?)
-        .map_err(|error| unusable(format!("line {} is not JSON", error.line())))?;
+    let text = files::read_text(path)?;
+    files::refuse_later_format(path.display(), text.as_bytes())?;
+    let value: Value =
+        serde_json::from_str(&text).map_err(|error| unusable(format!("line {} is not JSON", error.line())))?;
     let value = if value.is_array() { serde_json::json!({ "cookies": value }) } else { value };
     let mut state: SignInState = serde_path_to_error::deserialize(value)
         .map_err(|error| unusable(format!("`{}` is not as it should be", error.path())))?;
-    if state.format_version > FORMAT_VERSION {
-        return Err(Error::new(format!("{} is from a later release", path.display()), "Upgrade tester."));
-    }
     if state.cookies.is_empty() && state.origins.is_empty() {
         return Err(unusable("it has neither cookies nor storage".into()));
     }

@@ -112,9 +112,10 @@ impl<'a> Audited<'a> {
 
     /// Whether the address that a finding's message names was not passed over.
     fn followed_link(&self, known: &KnownFinding, site: &Site) -> bool {
-        use SkipReason::{Destructive, Excluded, Interrupted, RateLimited, Robots};
-        let skipped = (self.results.site_map.skipped.iter())
-            .filter(|skipped| matches!(skipped.reason, Destructive | Excluded | Interrupted | RateLimited | Robots));
+        use SkipReason::{Destructive, Excluded, Interrupted, RateLimited, Robots, TooLarge};
+        let skipped = (self.results.site_map.skipped.iter()).filter(|skipped| {
+            matches!(skipped.reason, Destructive | Excluded | Interrupted | RateLimited | Robots | TooLarge)
+        });
         let unchecked = self.results.not_covered.iter().flat_map(|gap| &gap.urls);
         let mut passed_over = skipped.map(|skipped| &skipped.url).chain(unchecked).map(|url| site.scope.name_of(url));
         let is_named =

@@ -5,6 +5,7 @@
 mod approval;
 mod difference;
 pub(crate) mod elements;
+pub(crate) mod findings;
 pub(crate) mod known;
 mod names;
 mod pictures;

@@ -10,6 +10,8 @@ pub type Pixel = [u8; 4];
 
 /// How far above and below a pixel the test for anti-aliasing looks.
 const REACH: usize = 2;
+/// Above that of any screenshot. A small file can claim, or unpack to, any size.
+const LONGEST_SIDE: u32 = 32_768;
 
 pub struct Rows<'a> {
     pub width: usize,
@@ -29,6 +31,11 @@ impl<'a> Rows<'a> {
             return Err(io::Error::other("it is interlaced"));
         }
         let (width, height) = reader.info().size();
+        if width.max(height) > LONGEST_SIDE {
+            return Err(io::Error::other(format!(
+                "it is {width}x{height}, and no side may be over {LONGEST_SIDE} pixels"
+            )));
+        }
         Ok(Self { width: width as usize, height: height as usize, reader, held: VecDeque::new(), top: 0 })
     }
 
@@ -52,5 +59,21 @@ impl<'a> Rows<'a> {
     /// Empty below the end of the picture.
     pub fn row(&self, y: usize) -> &[Pixel] {
         if y < self.height { self.held[y - self.top].as_chunks().0 } else { &[] }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_picture_that_claims_a_huge_size_is_refused() {
+        for (width, height) in [(1_000_000, 10), (10, 2_000_000_000)] {
+            let mut file = vec![];
+            let mut writer = png::Encoder::new(&mut file, width, height).write_header().unwrap();
+            writer.write_chunk(png::chunk::IDAT, &[0; 10]).unwrap();
+            drop(writer);
+            assert!(Rows::open(&file).err().unwrap().to_string().contains("no side may be over"));
+        }
     }
 }

@@ -29,7 +29,7 @@ struct Known {
     findings: Vec<KnownFinding>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Versioned<T> {
     format_version: u32,
@@ -77,9 +77,7 @@ impl Shelf {
     }
 
     pub fn lock(&self) -> Result<Locked<'_>> {
-        let lock = fs::create_dir_all(&self.folder).and_then(|()| File::open(&self.folder));
-        let lock = lock.and_then(|folder| folder.lock().map(|()| folder));
-        let _lock = lock.map_err(|error| unwritable(Error::writing(&self.folder, error)))?;
+        let _lock = files::lock(&self.folder).map_err(|error| unwritable(Error::writing(&self.folder, error)))?;
         if self.is_private {
             files::prepare_output_folder(&self.folder).map_err(unwritable)?;
         }
@@ -90,14 +88,13 @@ impl Shelf {
 impl Locked<'_> {
     pub fn put_picture(&self, name: &str, png: &[u8], label: &Label) -> Result<()> {
         let file = self.shelf.file_of(name)?;
-        write_json(&file.with_extension("json"), label)?;
-        files::write(&file, png).map_err(unwritable)
+        files::write_together(&[(&file.with_extension("json"), &versioned(label)), (&file, png)]).map_err(unwritable)
     }
 
     /// They are sorted, so that a change is a small one in version control.
     pub fn put_known(&self, mut findings: Vec<KnownFinding>) -> Result<()> {
         findings.sort_by(|a, b| (&a.rule, &a.id).cmp(&(&b.rule, &b.id)));
-        write_json(&self.shelf.folder.join(KNOWN), Known { findings })
+        files::write(&self.shelf.folder.join(KNOWN), versioned(Known { findings })).map_err(unwritable)
     }
 }
 
@@ -161,17 +158,12 @@ fn read(file: &Path) -> Result<Option<Vec<u8>>> {
 
 fn read_json<T: DeserializeOwned>(file: &Path) -> Result<Option<T>> {
     let Some(bytes) = read(file)? else { return Ok(None) };
-    let Versioned { format_version, contents: serde::de::IgnoredAny } =
-        serde_json::from_slice(&bytes).map_err(|error| damaged(file, error))?;
-    if format_version > FORMAT_VERSION {
-        let cause = format!("{} is in format {format_version}, from a later release", file.display());
-        return Err(Error::new(cause, "Upgrade tester."));
-    }
+    files::refuse_later_format(file.display(), &bytes)?;
     serde_json::from_slice(&bytes).map(Some).map_err(|error| damaged(file, error))
 }
 
-fn write_json(file: &Path, contents: impl Serialize) -> Result<()> {
-    files::write_json(file, &Versioned { format_version: FORMAT_VERSION, contents }).map_err(unwritable)
+fn versioned(contents: impl Serialize) -> Vec<u8> {
+    serde_json::to_vec_pretty(&Versioned { format_version: FORMAT_VERSION, contents }).expect("plain data")
 }
 
 fn unwritable(error: Error) -> Error {

@@ -26,6 +26,8 @@ pub enum ProtocolError {
     #[error("the browser closed")]
     Closed,
     #[error("{0}")]
+    TooLarge(String),
+    #[error("{0}")]
     Rejected(String),
 }
 

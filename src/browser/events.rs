@@ -13,6 +13,7 @@ use super::payloads::*;
 use super::record::{Document, Message, Record, Request, Resource};
 use super::settle::Traffic;
 use super::trace::Trace;
+use crate::http::{FetchError, LARGEST_BODY};
 use crate::model::SkipReason;
 use crate::scope::Scope;
 use crate::scope::identity::same_document;
@@ -150,6 +151,7 @@ impl State {
             "Network.requestWillBeSent" => self.request_sent(parse(params)?),
             "Network.responseReceived" => self.response_came(parse(params)?),
             "Network.loadingFinished" | "Network.loadingFailed" => self.request_ended(parse(params)?),
+            "Network.dataReceived" => self.data_came(session, parse(params)?),
             "Fetch.requestPaused" => self.let_through(session, parse(params)?),
             "Fetch.authRequired" => self.answer_challenge(session, parse(params)?),
             "Page.frameNavigated" => self.committed(parse::<Navigated>(params)?.frame),
@@ -256,6 +258,16 @@ impl State {
             let stream = headers.get("content-type").is_some_and(|kind| kind.contains("stream"));
             if stream || response.status >= 400 || response.status == 204 || request.resource == Resource::Document {
                 self.traffic.ended(&request_id);
+            }
+        }
+    }
+
+    /// A page without end would fill the browser's memory until its time is up.
+    fn data_came(&mut self, session: &Session, Chunk { request_id, data_length }: Chunk) {
+        if self.traffic.is_document(&request_id) {
+            self.traffic.unpacked_bytes += data_length;
+            if self.traffic.unpacked_bytes > LARGEST_BODY {
+                session.end(ProtocolError::TooLarge(FetchError::TooLarge.to_string()));
             }
         }
     }

@@ -136,6 +136,13 @@ impl From<Exception> for Message {
     }
 }
 
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Chunk {
+    pub request_id: String,
+    pub data_length: usize,
+}
+
 impl Stack {
     fn source(&self) -> Option<url::Url> {
         self.call_frames.iter().find_map(|frame| frame.url.parse().ok())

@@ -30,6 +30,8 @@ const POLLING: usize = 3;
 #[derive(Default)]
 pub struct Traffic {
     document: String,
+    /// How much of that has come.
+    pub unpacked_bytes: usize,
     /// When each began, and how long it is worth waiting for.
     pending: HashMap<String, (Instant, Duration)>,
     repeats: HashMap<String, usize>,

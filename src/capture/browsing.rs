@@ -11,7 +11,7 @@ use super::in_tab;
 use super::routes::Prober;
 use super::{PageCapture, Rendered, Visit, Wanted};
 use crate::Result;
-use crate::browser::{LoadError, Pool, Record, Tab};
+use crate::browser::{LoadError, Pool, ProtocolError, Record, Tab};
 use crate::http::ATTEMPTS;
 use crate::model::{Category, SignInState, SkipReason, Vitals};
 use crate::settings::Viewport;
@@ -183,6 +183,7 @@ impl Browsing {
         match in_tab::capture(&self.site, &self.prober, tab, url, wanted).await {
             Ok((capture, tab_is_sound)) => (Visit::Page(Box::new(capture)), tab_is_sound),
             Err(LoadError::Refused(to, reason)) => (Visit::refused(url, *to, reason), true),
+            Err(LoadError::Protocol(ProtocolError::TooLarge(why))) => (Visit::too_large(why), false),
             Err(LoadError::NoDocument(response)) if response.status < 400 => {
                 (Visit::file(response.header("content-type")), true)
             }

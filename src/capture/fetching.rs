@@ -19,6 +19,7 @@ pub async fn fetch(site: &Site, url: &Url) -> Visit {
     let failed = |error: FetchError| match error {
         FetchError::Refused(to, reason) => Visit::refused(url, *to, reason),
         FetchError::RateLimited => Visit::Skipped(SkipReason::RateLimited, None),
+        FetchError::TooLarge => Visit::too_large(error),
         error => Visit::Page(Box::new(PageCapture::new(url, Record::default(), Err(error.to_string())))),
     };
     let response = match site.client.get(url, &site.scope).await {
@@ -40,7 +41,10 @@ pub async fn fetch(site: &Site, url: &Url) -> Visit {
     };
     let (scope, requested) = (site.scope.clone(), url.clone());
     compute(move || {
-        let dom = Dom::from_html(&html, &landed);
+        let dom = match Dom::from_html(&html, &landed) {
+            Ok(dom) => dom,
+            Err(why) => return Visit::too_large(why),
+        };
         let elements = elements::read(&dom, &Selectors::new(&dom, &HashMap::new()), &scope);
         let page = Ok(Rendered { dom: dom.into(), elements, ..Rendered::default() });
         Visit::Page(Box::new(PageCapture::new(&requested, record, page)))

@@ -57,6 +57,10 @@ impl<P> Visit<P> {
         Self::Skipped(SkipReason::File, content_type.split(';').next().filter(|kind| !kind.is_empty()).map(Into::into))
     }
 
+    fn too_large(why: impl ToString) -> Self {
+        Self::Skipped(SkipReason::TooLarge, Some(why.to_string()))
+    }
+
     /// Works on the page, if there is one, away from the threads that talk to the browser.
     pub async fn map<Q: Send + 'static>(self, work: impl FnOnce(P) -> Q + Send + 'static) -> Visit<Q>
     where

@@ -9,12 +9,13 @@ use super::Rendered;
 use crate::browser::{ProtocolError, Tab, World, blank};
 use crate::compute::compute;
 use crate::dom::selectors::{Selectors, needs_browser};
-use crate::dom::{BASIC_STYLES, Dom, STYLES, Snapshot, elements};
+use crate::dom::{BASIC_STYLES, Dom, STYLES, Snapshot, TooLarge, elements};
 use crate::scope::Scope;
 
 /// The page as it is now, with the frames that are in scope. `for_contrast` costs more styles.
 pub async fn take(tab: &Tab, world: &World, scope: &Arc<Scope>, for_contrast: bool) -> Result<Dom, ProtocolError> {
-    world.run::<()>(include_str!("scripts/before-snapshot.js"), ()).await?;
+    let too_large = |why: TooLarge| ProtocolError::TooLarge(why.to_string());
+    TooLarge::check(world.run(include_str!("scripts/before-snapshot.js"), ()).await?, 0).map_err(too_large)?;
     let styles = if for_contrast { &STYLES[..] } else { &STYLES[..BASIC_STYLES] };
     let command = || DOMSnapshot::CaptureSnapshot {
         computed_styles: styles.iter().map(|&name| name.into()).collect(),
@@ -32,7 +33,7 @@ pub async fn take(tab: &Tab, world: &World, scope: &Arc<Scope>, for_contrast: bo
     }
     let scope = scope.clone();
     let dom = compute(move || Dom::from_snapshot(&page, &remote, &|url| scope.contains(url))).await;
-    dom.ok_or_else(|| ProtocolError::Rejected("the page has no document".into()))
+    dom.ok_or_else(|| ProtocolError::Rejected("the page has no document".into()))?.within_limits().map_err(too_large)
 }
 
 /// Measures the page and lists its elements.

@@ -62,7 +62,7 @@ mod tests {
     use super::*;
 
     fn leaks(html: &str) -> usize {
-        let dom = Dom::from_html(html, &"http://a.test/".parse().unwrap());
+        let dom = Dom::from_html(html, &"http://a.test/".parse().unwrap()).unwrap();
         find(&dom, &Selectors::new(&dom, &Default::default())).len()
     }
 

@@ -10,7 +10,6 @@ pub mod performance;
 pub mod rules;
 pub mod score;
 pub mod status;
-pub mod visual;
 
 use url::Url;
 

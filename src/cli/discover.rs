@@ -4,7 +4,7 @@ use std::num::NonZeroU64;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use sitetester::settings::ReportFormat;
-use sitetester::{Result, report, store};
+use sitetester::{Result, report};
 
 use super::options::{Common, Crawl, apply, site};
 use super::{Outcome, job, print, print_json, say};
@@ -44,7 +44,7 @@ impl Arguments {
         } else {
             print(report::tree(&map));
         }
-        for path in store::write_site_map(&map, &settings.output_dir, &settings.report_formats)? {
+        for path in report::write_site_map(&map, &settings.output_dir, &settings.report_formats)? {
             say(format!("Wrote {}", path.display()));
         }
         Ok(Outcome::of(map.cut_short.as_ref(), false))

@@ -38,7 +38,7 @@ pub struct Arguments {
 impl Arguments {
     pub async fn run(self) -> Result<Outcome> {
         let (json, credentials) = (self.common.json, self.common.credentials());
-        let output_dir = self.common.output_dir.clone().unwrap_or_else(|| sitetester::journey::RESULTS.into());
+        let output_dir = self.common.output_dir.clone().unwrap_or_else(|| store::JOURNEYS.into());
         let mut settings = Settings { output_dir, ..self.common.resolve()? };
         apply!(self => settings; timeout);
         if let Some(url) = &self.init {

@@ -53,8 +53,8 @@ impl Arguments {
         }
         let options =
             HtmlOptions { title: self.title, hide_screenshots: self.no_screenshots, ..HtmlOptions::default() };
-        store::write_html(&results, &source, &html, options)?;
-        let others = store::write_reports(&results, &html.with_file_name(""), &self.formats)?;
+        report::write_html(&results, &source, &html, options)?;
+        let others = report::write_reports(&results, &html.with_file_name(""), &self.formats)?;
         [html].iter().chain(&others).for_each(|path| say(format!("Wrote {}", path.display())));
         // The verdict on the site was given when it was audited.
         Ok(Outcome::of(results.cut_short.as_ref().filter(|_| sources.len() > 1), false))

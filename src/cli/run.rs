@@ -16,7 +16,7 @@ pub struct Arguments {
     url: Option<String>,
     #[command(flatten)]
     crawl: Crawl,
-    /// Audit exactly these addresses, one a line, and do not crawl
+    /// Audit exactly these addresses, one a line or in a sitemap.json, and do not crawl
     #[arg(long, value_name = "FILE")]
     urls: Option<PathBuf>,
     /// Audit only this part of the pages, such as 2/3. `tester report` merges the parts

@@ -138,7 +138,7 @@ impl Arguments {
             say(format!("Code: {}", path.display()));
         }
         if let Some(copy) = copy {
-            store::write_copy(&results, &folder, &copy)?;
+            report::write_copy(&results, &folder, &copy)?;
         }
         if (self.report || suite.tests.iter().any(|test| test.wants_report)) && console::user_attended() {
             view::open(&folder.join(store::REPORT), &env);

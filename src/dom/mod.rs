@@ -6,10 +6,12 @@ pub mod elements;
 mod from_html;
 mod from_snapshot;
 mod layout;
+mod limits;
 pub mod selectors;
 pub mod sign_in;
 mod tree;
 
 pub use from_snapshot::Snapshot;
 pub use layout::{BASIC_STYLES, Colour, Flow, Layout, STYLES};
+pub use limits::TooLarge;
 pub use tree::{Dom, Node};

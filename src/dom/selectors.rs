@@ -132,7 +132,7 @@ mod tests {
                 html += &format!("<{tag} n={number} {attribute}=\"{name}\">");
                 html += random.choice(["", "</div>", "</span>", "</section>"]).unwrap();
             }
-            let dom = Dom::from_html(&html, &"http://a.test/".parse().unwrap());
+            let dom = Dom::from_html(&html, &"http://a.test/".parse().unwrap()).unwrap();
             let (parsed, none) = (scraper::Html::parse_document(&html), HashMap::new());
             let selectors = Selectors::new(&dom, &none);
             for element in dom.elements().filter(|element| element.has("n")) {

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 
 use url::Url;
 
-use super::Layout;
 use super::building::{Data, Kind, Span};
+use super::{Layout, TooLarge};
 use crate::model::Rect;
-use crate::text::squeeze;
+use crate::text::{shorten, squeeze};
 
 const TEXT: &str = "#text";
+const LONGEST_TITLE: usize = 1000;
 
 /// Nodes in document order, so that a subtree is a range and no walk needs recursion.
 #[derive(Debug, Default)]
@@ -24,6 +25,8 @@ pub struct Dom {
     pub(super) frames: Vec<Frame>,
     /// The path to the node that is being built.
     pub(super) open: Vec<usize>,
+    /// The longest that that path has been.
+    pub(super) depth: usize,
     pub(super) has_closed_shadow_roots: bool,
 }
 
@@ -66,7 +69,11 @@ impl Dom {
 
     pub fn title(&self) -> String {
         let title = self.tagged("title").find(|title| !title.is_within(|node| node.tag() == "svg"));
-        title.map(Node::all_text).unwrap_or_default()
+        title.map(|title| shorten(&title.all_text(), LONGEST_TITLE)).unwrap_or_default()
+    }
+
+    pub fn within_limits(self) -> Result<Self, TooLarge> {
+        TooLarge::check(self.elements().count(), self.depth).map(|()| self)
     }
 
     pub fn has_shadow_roots(&self) -> bool {

@@ -17,7 +17,7 @@ const USER_AGENT: &str = concat!("Mozilla/5.0 (compatible; sitetester/", env!("C
 /// As many as Chromium follows.
 const MOST_REDIRECTS: usize = 20;
 /// The sitemap protocol's limit, and far above any page.
-pub(super) const LARGEST_BODY: usize = 50 << 20;
+pub const LARGEST_BODY: usize = 50 << 20;
 
 /// Why there is no response.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -26,7 +26,7 @@ pub enum FetchError {
     Refused(Box<Url>, SkipReason),
     #[error("the server kept answering 429")]
     RateLimited,
-    #[error("it redirects in a loop")]
+    #[error("it redirects in a loop, or more than {MOST_REDIRECTS} times")]
     RedirectLoop,
     #[error("it did not answer in time")]
     Timeout,

@@ -6,7 +6,7 @@ mod robots;
 pub mod sitemaps;
 mod throttle;
 
-pub use client::{Client, FetchError};
+pub use client::{Client, FetchError, LARGEST_BODY};
 pub use folder::FolderServer;
 pub use robots::Robots;
 pub use throttle::{ATTEMPTS, Throttle};

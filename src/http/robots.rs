@@ -9,6 +9,9 @@ use url::{Origin, Url};
 use super::Client;
 use crate::scope::Scope;
 
+/// As much as RFC 9309 asks a crawler to read.
+const MOST_READ: usize = 500 << 10;
+
 /// The rules of the origins that have been asked about. An origin without a readable file allows everything.
 #[derive(Default)]
 pub struct Robots(Mutex<HashMap<Origin, Option<Robot>>>);
@@ -40,5 +43,12 @@ async fn fetch(url: &Url, client: &Client, scope: &Scope) -> Option<Robot> {
     if response.status() != 200 {
         return None;
     }
-    Robot::new("sitetester", &response.bytes().await.ok()?).ok()
+    let text = response.bytes().await.ok()?;
+    Robot::new("sitetester", whole_lines(&text)).ok()
+}
+
+/// Half a rule would forbid, or allow, more than was meant.
+fn whole_lines(text: &[u8]) -> &[u8] {
+    let Some(head) = text.get(..MOST_READ) else { return text };
+    &head[..head.iter().rposition(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(0)]
 }

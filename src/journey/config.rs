@@ -12,6 +12,7 @@ use crate::checks::status::markers::Marker;
 use crate::model::PageStatus;
 use crate::settings::{Credentials, Env, FormHints, JsPattern, JsonFile, Settings, Viewport, schema_of, with_aliases};
 use crate::site::parse_address;
+use crate::text::slug;
 use crate::{Error, Result};
 
 const SHIPPED: [(&str, &str); 3] = [
@@ -45,12 +46,7 @@ impl Source {
             return JsonFile::read(path);
         }
         if let (None, Some(url)) = (&self.project, &self.url) {
-            let name = crate::site::parse_address(url)
-                .map_or("site".into(), |url| url.authority().rsplit('@').take(1).collect::<String>());
-            return Ok(JsonFile {
-                name: "--url".into(),
-                text: serde_json::json!({ "name": name, "baseUrl": url }).to_string(),
-            });
+            return Ok(of_address(url));
         }
         let Some(project) = &self.project else {
             let fix = format!(
@@ -61,6 +57,13 @@ impl Source {
         };
         shipped(project)
     }
+}
+
+/// The config of a journey through the navigation at an address.
+pub fn of_address(url: &str) -> JsonFile {
+    let host = |url: Url| url[url::Position::BeforeHost..url::Position::AfterPort].to_owned();
+    let name = parse_address(url.trim()).map_or("site".into(), host);
+    JsonFile { name: "--url".into(), text: serde_json::json!({ "name": name, "baseUrl": url }).to_string() }
 }
 
 /// A config that comes with tester.
@@ -370,12 +373,6 @@ fn resolve(base: &Url, href: &str) -> Result<Url> {
     Ok(url)
 }
 
-/// Lower case, with hyphens.
-pub fn slug(name: &str) -> String {
-    let words: Vec<_> = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    words.join("-").to_lowercase().chars().take(60).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -402,6 +399,19 @@ mod tests {
             let source = Source { project: Some(project.into()), has_session: true, ..Source::default() };
             let journey = Journey::load(&source, &Env::default()).unwrap();
             assert_eq!((journey.project(), journey.warnings), (project.into(), vec![]));
+        }
+    }
+
+    #[test]
+    fn any_config_is_read_or_refused_by_name() {
+        let roles = r##"{ "name": "A", "baseUrl": "a.test/app", "roles": { "a": {}, "b": null }, "errorMarkers": "(?<!x)y+",
+            "navLinks": [{ "href": "#/x", "expect": { "a": "OK" } }], "viewport": { "width": 400, "height": 800 } }"##;
+        let source = Source { has_session: true, ..Source::default() };
+        for text in crate::mutation::of(&[roles, SHIPPED[0].1], 1000) {
+            match Journey::read(&JsonFile { name: "file".into(), text }, &source, &Env::default()) {
+                Ok(journey) => assert!(journey.links.iter().flatten().all(|link| crate::scope::is_web(&link.url))),
+                Err(error) => assert!(error.cause.starts_with("file"), "{error}"),
+            }
         }
     }
 }

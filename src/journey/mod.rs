@@ -5,7 +5,4 @@ pub(crate) mod navigation;
 pub(crate) mod verdict;
 
 pub use config::{Journey, Source};
-pub(crate) use config::{NavLink, Role, schema, shipped, slug};
-
-/// The folder that journeys are written to, unless another is named.
-pub const RESULTS: &str = "journey-audit-results";
+pub(crate) use config::{NavLink, Role, of_address, schema, shipped};

@@ -61,6 +61,7 @@ pub fn of_skipped(reason: SkipReason, detail: Option<String>) -> Verdict {
             PageStatus::Gated,
             vec![format!("It {detail}, which signs out or changes something and was not followed.")],
         ),
+        SkipReason::TooLarge => (PageStatus::Crashed, vec![format!("It could not be checked: {detail}.")]),
         _ => (PageStatus::Gated, vec![format!("It is {}.", reason.explanation())]),
     }
 }

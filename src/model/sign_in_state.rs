@@ -31,7 +31,7 @@ pub struct Cookie {
     #[serde(default = "root")]
     pub path: String,
     /// In seconds since 1970; -1 for a cookie that ends with the browser.
-    #[serde(default = "never", alias = "expirationDate", alias = "expiry")]
+    #[serde(default = "never", deserialize_with = "expiry", alias = "expirationDate", alias = "expiry")]
     pub expires: f64,
     #[serde(default)]
     pub http_only: bool,
@@ -47,6 +47,10 @@ fn root() -> String {
 
 fn never() -> f64 {
     -1.0
+}
+
+fn expiry<'de, D: Deserializer<'de>>(from: D) -> Result<f64, D::Error> {
+    Ok(Option::deserialize(from)?.unwrap_or_else(never))
 }
 
 fn lax() -> String {

@@ -79,6 +79,12 @@ pub struct SitePage {
     pub elements: Elements,
 }
 
+impl From<crate::Error> for CutShort {
+    fn from(error: crate::Error) -> Self {
+        Self::Failed(format!("{}. {}", error.cause, error.fix))
+    }
+}
+
 /// An address that was seen but is not among the pages.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -110,6 +116,7 @@ pub enum SkipReason {
     External,
     Route,
     RateLimited,
+    TooLarge,
     Interrupted,
 }
 
@@ -128,6 +135,7 @@ impl SkipReason {
             Self::External => "redirect to another site (--allowed-domains)",
             Self::Route => "hash routes, which need a browser",
             Self::RateLimited => "unverified: the server kept answering 429",
+            Self::TooLarge => "too large to be checked",
             Self::Interrupted => "not reached before the job was cut short",
         }
     }

@@ -20,6 +20,7 @@ mod tests_summary;
 mod text;
 mod tree;
 mod wording;
+mod writing;
 
 pub use baselines::{approval, baseline_list};
 pub(crate) use html::Document;
@@ -34,3 +35,5 @@ pub use sitemap_xml::sitemap_xml;
 pub use summary::summary;
 pub use tests_summary::tests_summary;
 pub use tree::tree;
+pub(crate) use writing::write_run;
+pub use writing::{write_copy, write_html, write_reports, write_site_map};

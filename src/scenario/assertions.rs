@@ -8,7 +8,7 @@ use crate::capture::{axe, vitals};
 use crate::checks::faults::{Faults, outcome};
 use crate::model::{Assertion, Check, Target, VisualResult};
 use crate::settings::{JsPattern, Screenshots};
-use crate::text::{shorten, squeeze};
+use crate::text::{composed, shorten, squeeze};
 
 /// Passes, or says what was expected and what was there.
 pub fn verdict(holds: bool, expected: impl std::fmt::Display, found: impl std::fmt::Display) -> Result<(), String> {
@@ -58,16 +58,18 @@ impl Play<'_> {
         let (target, name) =
             (assertion.target.as_ref().unwrap_or(&body), assertion.attribute.as_deref().unwrap_or_default());
         let compare = |what: &str, texts: &[&str]| {
+            let wanted = squeeze(&composed(expected));
+            let is_contained = || texts.iter().any(|text| composed(text).contains(&wanted));
             let (relation, holds) = match assertion.check {
                 TextContains | UrlContains | TitleContains | ValueContains | DialogContains => {
-                    ("contain", texts.iter().any(|text| text.contains(&squeeze(expected))))
+                    ("contain", is_contained())
                 }
-                TextNotContains => ("lack", !texts.iter().any(|text| text.contains(&squeeze(expected)))),
+                TextNotContains => ("lack", !is_contained()),
                 TextMatches | UrlMatches | TitleMatches => (
                     "match",
                     expected.parse::<JsPattern>().is_ok_and(|pattern| matches!(pattern.position(texts), Ok(Some(_)))),
                 ),
-                _ => ("be", texts.iter().any(|text| squeeze(text) == squeeze(expected))),
+                _ => ("be", texts.iter().any(|text| squeeze(&composed(text)) == wanted)),
             };
             let found = texts.first().map_or("there is none".into(), |text| format!("it is “{}”", shorten(text, 200)));
             verdict(holds, format!("{what} to {relation} “{expected}”"), found)

@@ -156,3 +156,21 @@ fn prepare_assertion(assertion: &mut Assertion) -> Result<(), String> {
         _ => Ok(()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_plan_is_read_or_refused_by_name() {
+        let sample = r#"[{ "name": "A", "steps": [{ "action": "pressKey", "target": "Control+k" }, { "action": "wait", "value": 5 },
+            { "action": "click", "target": { "role": "button", "name": "Go" } }, { "action": "resize", "value": "400x800" }],
+            "assertions": [{ "type": "url_matches", "expected": "a+" }, { "type": "count_equals", "target": "p", "expected": 2 }] }]"#;
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let read_text = |text: &str| std::fs::write(&file, text).map(|()| read(file.path())).unwrap();
+        assert!(read_text(sample).is_ok());
+        for text in crate::mutation::of(&[sample], 1000) {
+            assert!(read_text(&text).err().is_none_or(|error| error.cause.starts_with(file.path().to_str().unwrap())));
+        }
+    }
+}

@@ -45,7 +45,7 @@ impl From<ProtocolError> for Stop {
     fn from(error: ProtocolError) -> Self {
         match error {
             ProtocolError::Timeout | ProtocolError::Crashed => Self::Failed(error.to_string()),
-            ProtocolError::Closed => Self::Error(error.to_string()),
+            ProtocolError::Closed | ProtocolError::TooLarge(_) => Self::Error(error.to_string()),
             ProtocolError::Rejected(why) => Self::Interrupted(why),
         }
     }

@@ -14,12 +14,14 @@ impl Identity {
         if let Some(session) = text.find(";jsessionid=") {
             text.truncate(session);
         }
-        let mut pairs: Vec<_> = url.query_pairs().filter(|(key, _)| !is_tracking(key)).collect();
-        if !pairs.is_empty() {
-            // By key alone: the order of a repeated key's values can matter.
-            pairs.sort_by(|a, b| a.0.cmp(&b.0));
-            text.push('?');
-            text += &url::form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish();
+        let pairs = url.query().unwrap_or_default().split('&').filter(|pair| !pair.is_empty());
+        let pairs = pairs.map(|pair| pair.split_once('=').unwrap_or((pair, "")));
+        let mut pairs: Vec<_> =
+            pairs.map(|(key, value)| [key, value].map(form_spelling)).filter(|[key, _]| !is_tracking(key)).collect();
+        // By key alone: the order of a repeated key's values can matter.
+        pairs.sort_by(|a, b| a[0].cmp(&b[0]));
+        for (number, [key, value]) in pairs.iter().enumerate() {
+            text.extend([if number == 0 { "?" } else { "&" }, key, "=", value]);
         }
         if let Some(fragment) = url.fragment().filter(|fragment| !fragment.is_empty()) {
             text = format!("{text}#{}", plain_escapes(fragment));
@@ -64,6 +66,12 @@ pub(super) fn is_tracking(key: &str) -> bool {
     key.starts_with("utm_") || matches!(key, "gclid" | "fbclid" | "msclkid" | "mc_cid" | "mc_eid" | "_ga" | "PHPSESSID")
 }
 
+/// Spells a part of a query as a form would. By bytes, since not every site's are UTF-8.
+fn form_spelling(part: &str) -> String {
+    let bytes: Vec<_> = percent_encoding::percent_decode_str(&part.replace('+', " ")).collect();
+    url::form_urlencoded::byte_serialize(&bytes).collect()
+}
+
 /// Spells each escape one way, as RFC 3986 allows.
 fn plain_escapes(text: &str) -> String {
     let respell = |escape: &regex::Captures| match u8::from_str_radix(&escape[1], 16) {
@@ -103,5 +111,30 @@ mod tests {
         for (a, b) in [("/a", "/a/"), ("/a", "/A"), ("/a%2Fb", "/a/b"), ("/?k=1&k=2", "/?k=2&k=1"), ("/#/a", "/#/b")] {
             assert_ne!(identity(&format!("http://a.test{a}")), identity(&format!("http://a.test{b}")));
         }
+    }
+
+    #[test]
+    fn any_address_has_an_identity_that_is_its_own() {
+        let samples = [
+            "http://a.test/a%2fb/%7Ec;jsessionid=1?b=%41+c&a=é&utm_x=1#/r%41?x",
+            "https://a.test/2027/01/index.php?do=delete",
+        ];
+        for url in crate::mutation::of(&samples, 5000).filter_map(|text| text.parse().ok()).filter(crate::scope::is_web)
+        {
+            let own = Identity::of(&url);
+            let (mut tracked, mut other) = (url.clone(), url.clone());
+            tracked.query_pairs_mut().append_pair("gclid", "1");
+            other.query_pairs_mut().append_pair("page", "1");
+            assert_eq!((Identity::of(&tracked), Identity::loosely(&tracked)), (own.clone(), Identity::loosely(&url)));
+            assert_ne!(Identity::of(&other), own);
+            assert_eq!(crate::scope::Likeness::of(&tracked), crate::scope::Likeness::of(&url));
+            crate::scope::writes::WriteRules::default().rule("GET", &url, "");
+        }
+    }
+
+    #[test]
+    fn bytes_that_are_not_utf_8_still_tell_pages_apart() {
+        assert_ne!(identity("http://a.test/?name=%E9"), identity("http://a.test/?name=%E8"));
+        assert_eq!(identity("http://a.test/?a=%e9+b&c"), identity("http://a.test/?c=&a=%E9%20b"));
     }
 }

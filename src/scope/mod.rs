@@ -160,6 +160,19 @@ pub fn is_web(url: &Url) -> bool {
     matches!(url.scheme(), "http" | "https")
 }
 
+pub fn is_this_machine(url: &Url) -> bool {
+    url.host().is_some_and(|host| match host {
+        Host::Ipv4(address) => address.is_loopback(),
+        Host::Ipv6(address) => address.is_loopback(),
+        Host::Domain(name) => is_localhost(name),
+    })
+}
+
+/// Browsers take these names for loopback without asking a resolver.
+pub fn is_localhost(name: &str) -> bool {
+    name.trim_end_matches('.').rsplit('.').next() == Some("localhost")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

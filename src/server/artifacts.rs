@@ -75,7 +75,7 @@ impl Artifacts {
     }
 
     pub async fn check_out_baselines(&self, site: &str, path: PathBuf) -> Result<Checkout> {
-        let readable = crate::journey::slug(site).replace(|c: char| !c.is_ascii(), "");
+        let readable = crate::text::slug(site).replace(|c: char| !c.is_ascii(), "");
         let origin = self.0.inside(format!("baselines/{readable}-{}", digest(site)).into());
         let copy = Folder::at(&path)?;
         origin.copy_to(&copy, |_| true).await?;

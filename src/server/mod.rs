@@ -4,6 +4,7 @@
 //! [`Hub`]'s places, and any of them can be killed at any time. A program that runs jobs is started again for each, with
 //! [`JOB_COMMAND`].
 
+mod access;
 mod api;
 mod artifacts;
 mod client;
@@ -19,6 +20,7 @@ mod schedule;
 mod tags;
 mod upload;
 mod vault;
+mod worker;
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
@@ -34,6 +36,7 @@ use url::Url;
 
 use crate::settings::Env;
 use crate::{Error, Result};
+use access::Access;
 use artifacts::Artifacts;
 pub use client::{Uploaded, upload};
 use db::Db;
@@ -44,7 +47,7 @@ pub use options::{Options, Places};
 use queue::Queue;
 pub use retention::Retention;
 pub use schedule::{Schedule, ScheduleView};
-use vault::{Access, Vault};
+use vault::Vault;
 
 /// What servers and workers share: the database, the queue, the artifacts and the key.
 pub struct Hub {
@@ -106,12 +109,12 @@ impl Server {
         };
         let listener = TcpListener::bind(options.address).await.map_err(failed)?;
         let address = listener.local_addr().map_err(failed)?;
+        let url = options.url(address)?;
         let policy = Policy { exposed: options.is_exposed(), allowed: options.allowed.clone() };
         schedule::files::load(&hub, &options.schedules, &policy).await?;
         hub.artifacts.mark_served().await?;
         // Last, so that a start that fails does not use up the one showing of a new secret.
         let (access, new_secret) = Access::open(options.secret.as_deref(), &hub.db).await?;
-        let url = options.url(address);
         let app = Arc::new(App { hub, options, policy, access, url, approving: Default::default() });
         Ok(Self { address, new_secret, listener, app })
     }

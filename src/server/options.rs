@@ -7,8 +7,9 @@ use std::path::PathBuf;
 
 use url::Url;
 
-use super::network::{Allowed, is_this_machine};
+use super::network::Allowed;
 use super::retention::Retention;
+use crate::scope::{is_this_machine, is_web};
 use crate::{Error, Result};
 
 /// Where the state is kept.
@@ -52,7 +53,7 @@ impl Places {
     /// Makes the data folder, for its owner only. No other process sets it up until the result is dropped.
     pub(super) fn lock(&self) -> Result<File> {
         let folder = DirBuilder::new().recursive(true).mode(0o700).create(&self.data);
-        let lock = folder.and_then(|()| File::open(&self.data)).and_then(|folder| folder.lock().map(|()| folder));
+        let lock = folder.and_then(|()| crate::files::lock(&self.data));
         let lock = lock.map_err(|error| {
             Error::new(format!("cannot use {}: {error}", self.data.display()), "Choose another folder with --data.")
         })?;
@@ -104,16 +105,19 @@ impl Options {
     }
 
     /// It ends in a slash, so that paths can be joined to it.
-    pub(super) fn url(&self, mut bound: SocketAddr) -> Url {
+    pub(super) fn url(&self, mut bound: SocketAddr) -> Result<Url> {
         if bound.ip().is_unspecified() {
             bound.set_ip(IpAddr::V4(Ipv4Addr::LOCALHOST));
         }
         let own = || format!("http://{bound}").parse().expect("a socket address");
-        as_folder(self.public_url.clone().unwrap_or_else(own))
+        as_folder("--public-url", self.public_url.clone().unwrap_or_else(own))
     }
 }
 
-pub(super) fn as_folder(mut url: Url) -> Url {
+pub(super) fn as_folder(flag: &str, mut url: Url) -> Result<Url> {
+    if !is_web(&url) {
+        return Err(Error::new(format!("{flag} is not a whole web address"), "Begin it with http:// or https://."));
+    }
     url.set_path(&format!("{}/", url.path().trim_end_matches('/')));
-    url
+    Ok(url)
 }

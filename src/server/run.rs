@@ -8,6 +8,7 @@ use uuid::Uuid;
 use super::schedule::changes::Changes;
 use super::tags::Tags;
 use crate::model::{Outcome, named_as_in_json};
+use crate::store;
 
 named_as_in_json!(Kind, Status, Verdict, Delivery);
 
@@ -18,6 +19,20 @@ pub enum Kind {
     Discover,
     Journey,
     Test,
+}
+
+impl Kind {
+    /// One for each name of a file.
+    pub const ALL: [Self; 3] = [Self::Audit, Self::Journey, Self::Discover];
+
+    /// The name of its JSON file, as the command line writes it.
+    pub fn file(self) -> &'static str {
+        match self {
+            Self::Audit | Self::Test => store::RESULTS,
+            Self::Discover => store::SITE_MAP,
+            Self::Journey => store::JOURNEY,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,7 +83,7 @@ pub struct Subject {
 impl Subject {
     pub fn new(kind: Kind, mut url: Url, name: Option<&str>, tags: Tags) -> Self {
         crate::settings::BasicAuth::take_from(&mut url);
-        let name = name.map(crate::journey::slug).filter(|name| !name.is_empty());
+        let name = name.map(crate::text::slug).filter(|name| !name.is_empty());
         Self { kind, site: name.unwrap_or_else(|| url.authority().into()), url, tags }
     }
 }

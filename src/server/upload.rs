@@ -65,3 +65,23 @@ pub fn unpack(archive: impl Read, folder: &Path) -> io::Result<()> {
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_archive_writes_outside_its_folder() {
+        let desk = tempfile::tempdir().unwrap();
+        let folder = desk.path().join("run");
+        for name in crate::mutation::of(&["screenshots/../../a.png", "./results.json", "a/b.png"], 1000) {
+            let mut header = tar::Header::new_gnu();
+            header.as_old_mut().name.iter_mut().zip(name.bytes()).for_each(|(place, byte)| *place = byte);
+            header.set_size(1);
+            header.set_cksum();
+            let _ = unpack(&[header.as_bytes(), &[1; 512][..]].concat()[..], &folder);
+        }
+        assert!(folder.join("results.json").is_file());
+        assert_eq!(desk.path().read_dir().unwrap().count(), 1);
+    }
+}

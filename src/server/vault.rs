@@ -1,4 +1,4 @@
-//! The key that seals stored credentials and signs links, and the secret that opens the API.
+//! The key that seals stored credentials and signs links.
 
 use aws_lc_rs::aead::{AES_256_GCM, Aad, NONCE_LEN, Nonce, RandomizedNonceKey};
 use aws_lc_rs::{constant_time, hmac};
@@ -6,11 +6,11 @@ use base64::prelude::{BASE64_URL_SAFE_NO_PAD as BASE64, Engine};
 use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use sha2::{Digest, Sha256};
 
 use super::db::Db;
 use super::options::Places;
 use crate::settings::Env;
+use crate::text::hex;
 use crate::{Error, Result, files};
 
 const KEY_VARIABLE: &str = "TESTER_ENCRYPTION_KEY";
@@ -95,51 +95,11 @@ impl Vault {
     }
 }
 
-/// Knows the API's secret by its hash.
-pub struct Access {
-    hash: String,
-}
-
-impl Access {
-    /// Also returns the secret if there was none, and this call made it.
-    pub async fn open(given: Option<&str>, db: &Db) -> Result<(Self, Option<String>)> {
-        match given.map(str::trim).filter(|secret| !secret.is_empty()) {
-            Some(secret) if !secret.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic()) => Err(Error::new(
-                "TESTER_API_SECRET has characters that a header cannot carry",
-                "Make one with `openssl rand -hex 32`.",
-            )),
-            Some(secret) => Ok((Self { hash: hash(secret) }, None)),
-            None => {
-                let secret = random_token();
-                let kept = db.settle("secret", &hash(&secret)).await?;
-                Ok((Self { hash: kept.clone() }, Some(secret).filter(|secret| hash(secret) == kept)))
-            }
-        }
-    }
-
-    pub fn is_secret(&self, token: &str) -> bool {
-        same(&hash(token), &self.hash)
-    }
-
-    /// What a pass is for. It names the secret, so that changing that ends every pass.
-    pub fn door(&self, name: &str) -> String {
-        format!("{name} {}", self.hash)
-    }
-}
-
-fn hash(secret: &str) -> String {
-    BASE64.encode(Sha256::digest(secret))
-}
-
-fn same(a: &str, b: &str) -> bool {
+pub fn same(a: &str, b: &str) -> bool {
     constant_time::verify_slices_are_equal(a.as_bytes(), b.as_bytes()).is_ok()
 }
 
-pub fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-fn random_token() -> String {
+pub fn random_token() -> String {
     let mut bytes = [0; 24];
     aws_lc_rs::rand::fill(&mut bytes).expect("the system has randomness");
     hex(&bytes)

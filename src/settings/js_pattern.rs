@@ -8,6 +8,8 @@ use rquickjs::{CatchResultExt, Context, Function, Object, Runtime};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
+use crate::text::composed;
+
 const MOST_TIME: Duration = Duration::from_secs(2);
 const MOST_MEMORY: usize = 64 << 20;
 
@@ -27,7 +29,7 @@ impl JsPattern {
                 let pattern: Object = js.globals().get::<_, Constructor>("RegExp")?.construct((&self.0, "i"))?;
                 let test: Function = pattern.get("test")?;
                 for (index, text) in texts.iter().enumerate() {
-                    if test.call((This(pattern.clone()), *text))? {
+                    if test.call((This(pattern.clone()), &*composed(text)))? {
                         return Ok(Some(index));
                     }
                 }
@@ -56,7 +58,7 @@ impl FromStr for JsPattern {
 
     fn from_str(source: &str) -> Result<Self, String> {
         // As a pattern, nothing would match everything.
-        let pattern = Self(if source.is_empty() { "(?!)".into() } else { source.into() });
+        let pattern = Self(if source.is_empty() { "(?!)".into() } else { composed(source).into() });
         pattern.position(&[]).map(|_| pattern).map_err(|why| format!("`{source}` is not a valid pattern: {why}"))
     }
 }

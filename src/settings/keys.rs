@@ -43,6 +43,7 @@ impl StoredKeys {
     pub fn set(variable: &str, key: Option<&str>) -> Result<PathBuf> {
         let path = Self::path()
             .ok_or_else(|| Error::new("there is no folder for your keys", "Set HOME or XDG_CONFIG_HOME."))?;
+        let _turn = files::lock(&path.with_file_name("")).map_err(|error| Error::writing(&path, error))?;
         let mut stored = Self { format_version: FORMAT_VERSION, ..Self::load()? };
         match key {
             Some(key) => stored.keys.insert(variable.into(), key.into()),

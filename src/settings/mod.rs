@@ -26,7 +26,7 @@ pub use credentials::{Credentials, FormHints, MfaHandler};
 pub use env::{Env, Source};
 pub use ignore::Ignore;
 pub use js_pattern::JsPattern;
-pub(crate) use json_file::JsonFile;
+pub(crate) use json_file::{JsonFile, is_comment_key};
 pub use keys::StoredKeys;
 pub use llm::*;
 pub(crate) use schema::{schema_of, with_aliases};

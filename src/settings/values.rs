@@ -11,7 +11,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use url::{Position, Url};
 
 use crate::model::{Severity, named_as_in_json};
-use crate::text::{decode_percent, pattern};
+use crate::text::{composed, decode_percent, pattern};
 
 /// Reads a value from JSON as it is read from a flag.
 macro_rules! deserialize_from_text {
@@ -86,7 +86,7 @@ impl UrlPattern {
     /// Tries the address from its path on, and the whole of it for a pattern that names a scheme.
     pub fn matches(&self, url: &Url) -> bool {
         let text = if self.0.as_str().contains("://") { url.as_str() } else { &url[Position::BeforePath..] };
-        self.0.is_match(text) || self.0.is_match(&decode_percent(text))
+        self.0.is_match(text) || self.0.is_match(&composed(&decode_percent(text)))
     }
 }
 
@@ -94,7 +94,7 @@ impl FromStr for UrlPattern {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let text = text.trim();
+        let text = &*composed(text.trim());
         if text.is_empty() {
             return Err("an empty pattern would match every address".into());
         }
@@ -270,5 +270,12 @@ mod tests {
         assert!(holds("shop.test:80", "http://shop.test/"));
         assert!(!holds("shop.test:80", "https://shop.test/"));
         assert!(!holds("shop.test", "https://myshop.test/"));
+    }
+
+    #[test]
+    fn an_accent_matches_however_it_is_stored() {
+        for (text, address) in [("cafe\u{301}", "http://a.test/café"), ("café", "http://a.test/cafe%CC%81")] {
+            assert!(text.parse::<UrlPattern>().unwrap().matches(&url(address)), "{address}");
+        }
     }
 }

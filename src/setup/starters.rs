@@ -5,8 +5,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::Schema;
-use crate::journey::slug;
 use crate::site::parse_address;
+use crate::text::slug;
 use crate::text::squeeze;
 use crate::{Error, Result, files};
 

@@ -70,3 +70,27 @@ fn a_bad_setting_is_named_with_its_line() {
         Desk::new().write("tester.json", written).tester(&["run", &site.origin]).refuses(&parts);
     }
 }
+
+#[test]
+fn accents_mean_the_same_as_macos_stores_them() {
+    let site = Server::of([("/", page("Home", "")), ("/caf%C3%A9", page("Café", "<p>Crème brûlée"))]);
+    let plan = "{ \"name\": \"A\", \"steps\": [{ \"action\": \"navigate\", \"value\": \"/cafe\u{301}\" }],
+        \"assertions\": [{ \"type\": \"text_contains\", \"target\": \"p\", \"expected\": \"Cre\u{300}me\" }] }";
+    let desk = Desk::new();
+    desk.write("urls.txt", "/cafe\u{301}").write("plan.json", plan);
+    let results = desk.exercise(&site.origin, &[&QUICK[..], &["--urls", "urls.txt", "--plan", "plan.json"]].concat());
+    assert_eq!(
+        (results.pages[0].status_code, results.scenarios[0].status),
+        (Some(200), sitetester::model::Outcome::Passed)
+    );
+}
+
+#[test]
+fn a_list_may_come_through_a_pipe() {
+    let (desk, site) = (Desk::new(), Server::of([("/a", page("A", ""))]));
+    let (reader, mut writer) = std::io::pipe().unwrap();
+    std::io::Write::write_all(&mut writer, site.url("/a").as_bytes()).unwrap();
+    drop(writer);
+    let mut command = desk.command(&[&["run", "--urls", "/dev/stdin", "--no-scenarios"], &QUICK[..]].concat());
+    Ended::from(command.stdin(reader).output().unwrap()).expect(0);
+}

@@ -9,6 +9,8 @@ mod export;
 mod harness;
 mod input;
 mod journey;
+mod layers;
+mod limits;
 mod mcp;
 mod mock_model;
 mod model;

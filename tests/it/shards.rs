@@ -75,3 +75,13 @@ fn a_list_is_dealt_out_and_a_missing_shard_is_no_pass() {
         desk.tester(&[&["run", &site.origin], &args(shard)[..]].concat()).refuses(&[why]);
     }
 }
+
+#[test]
+fn shards_of_a_site_map_load_only_their_own_pages() {
+    let (desk, [crawled, audited]) = (Desk::new(), [site(), site()]);
+    desk.discover(&crawled.origin, &["--no-browser"]);
+    let shard =
+        desk.run(&audited.origin, &[&QUICK[..], &["--urls", "reports/sitemap.json", "--shard", "2/3"]].concat());
+    assert_eq!(shard.site_map.paths(), ["/a", "/d"]);
+    assert_eq!(["/b", "/c", "/e"].map(|path| audited.hits(path)), [0; 3]);
+}

@@ -1,4 +1,4 @@
-/** Readies the page for a snapshot, and defines changedSinceSnapshot(). */
+/** Readies the page for a snapshot, and defines changedSinceSnapshot(). Returns the number of its elements. */
 (() => {
   // What is fading in counts as there. A long animation may be one that hides a message, so it runs on.
   for (const animation of document.getAnimations()) {
@@ -15,12 +15,15 @@
   });
   /** @type {(Document | ShadowRoot)[]} */
   const roots = [document];
+  let count = 0;
   for (const root of roots) {
     observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
     for (const element of root.querySelectorAll('*')) {
+      count++;
       if (element.shadowRoot) roots.push(element.shadowRoot);
     }
   }
   const moving = () => roots.some((root) => root.getAnimations().some((animation) => animation.playState === 'running'));
   globalThis.changedSinceSnapshot = () => (changed ||= matter(observer.takeRecords())) || moving();
+  return count;
 });

@@ -249,7 +249,7 @@ impl Workbench {
                 let (url, folder) = (site(&settings)?, settings.output_dir.clone());
                 settings.crawl_timeout = settings.timeout.or(settings.crawl_timeout);
                 let map = call.attend(settings, async |tester| tester.discover(&url).await).await?;
-                Ok(brief::site_map(&map, &store::write_site_map(&map, &folder, &[])?[0]))
+                Ok(brief::site_map(&map, &sitetester::report::write_site_map(&map, &folder, &[])?[0]))
             }
             "audit" => {
                 let url = site(&settings)?;
@@ -264,7 +264,7 @@ impl Workbench {
                 let source =
                     journey::Source { config, project, url, credentials, has_session: settings.session_path.is_some() };
                 let journey = Journey::load(&source, &settings.env)?;
-                settings.output_dir = std::path::absolute(journey::RESULTS).unwrap_or_default();
+                settings.output_dir = std::path::absolute(store::JOURNEYS).unwrap_or_default();
                 let Run { results, folder } =
                     call.attend(settings, async |tester| tester.journey(&journey).await).await?;
                 Ok(brief::journey(&results, &folder))

@@ -7,10 +7,20 @@ use sha2::{Digest, Sha256};
 
 use crate::report::text::{one_line, printable};
 
+/// What every report has, ahead of its own.
+const SCRIPTS: &str = concat!(
+    include_str!("../assets/shared/dom.js"),
+    include_str!("../assets/shared/format.js"),
+    include_str!("../assets/shared/widgets.js"),
+    include_str!("../assets/shared/theme.js"),
+);
+const STYLES: &str = concat!(include_str!("../assets/shared/base.css"), include_str!("../assets/shared/widgets.css"));
+
 /// The parts of a report. `title`, `description` and `data` may hold the site's text; the others are ours.
 pub struct Document<'a> {
     pub title: &'a str,
     pub description: &'a str,
+    /// What comes before its `<main>` goes in the top bar.
     pub body: &'static str,
     pub styles: &'static str,
     /// JavaScript modules, end to end. They share one scope, so their top-level names must differ.
@@ -30,13 +40,15 @@ impl Document<'_> {
 
     fn render_with(&self, connections: &str) -> String {
         // A page on file:// cannot import, and once the modules are joined it has no need to.
-        let script = joined(self.scripts.lines().filter(|line| !line.starts_with("import ")));
-        let styles = joined(self.styles.lines());
+        let script = joined(SCRIPTS.lines().chain(self.scripts.lines()).filter(|line| !line.starts_with("import ")));
+        let styles = joined(STYLES.lines().chain(self.styles.lines()));
+        let (menu, main) = self.body.split_at(self.body.find("<main>").unwrap_or(0));
         format!(
             include_str!("../assets/shared/document.html"),
             title = escape(one_line(self.title, 200)),
             description = escape(one_line(self.description, 200)),
-            body = self.body,
+            menu = menu,
+            main = main,
             connections = connections,
             // Without a `<`, nothing in the data can end its element or start a comment.
             data = printable(&self.data.to_string()).replace('<', "\\u003c"),

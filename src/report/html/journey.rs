@@ -4,21 +4,12 @@ use super::document::Document;
 use crate::model::JourneyReport;
 
 const SCRIPTS: &str = concat!(
-    include_str!("../assets/shared/dom.js"),
-    include_str!("../assets/shared/format.js"),
-    include_str!("../assets/shared/widgets.js"),
     include_str!("../assets/shared/filters.js"),
     include_str!("../assets/shared/screenshot.js"),
-    include_str!("../assets/shared/theme.js"),
     include_str!("../assets/journey/main.js"),
 );
 
-const STYLES: &str = concat!(
-    include_str!("../assets/shared/base.css"),
-    include_str!("../assets/shared/widgets.css"),
-    include_str!("../assets/audit/audit.css"),
-    include_str!("../assets/journey/journey.css"),
-);
+const STYLES: &str = concat!(include_str!("../assets/audit/audit.css"), include_str!("../assets/journey/journey.css"),);
 
 /// The text of a journey's `report.html`, which needs no other file but the screenshots.
 pub fn journey_html(report: &JourneyReport) -> String {

@@ -12,12 +12,8 @@ use crate::model::Results;
 
 /// A module comes after those whose constants it reads while it loads.
 const SCRIPTS: &str = concat!(
-    include_str!("../assets/shared/dom.js"),
-    include_str!("../assets/shared/format.js"),
-    include_str!("../assets/shared/widgets.js"),
     include_str!("../assets/shared/filters.js"),
     include_str!("../assets/shared/screenshot.js"),
-    include_str!("../assets/shared/theme.js"),
     include_str!("../assets/audit/data.js"),
     include_str!("../assets/audit/overview.js"),
     include_str!("../assets/audit/comparison.js"),
@@ -34,11 +30,7 @@ const SCRIPTS: &str = concat!(
     include_str!("../assets/audit/main.js"),
 );
 
-const STYLES: &str = concat!(
-    include_str!("../assets/shared/base.css"),
-    include_str!("../assets/shared/widgets.css"),
-    include_str!("../assets/audit/audit.css"),
-);
+const STYLES: &str = include_str!("../assets/audit/audit.css");
 
 /// Choices for [`html`].
 #[derive(Clone, Debug, Default)]

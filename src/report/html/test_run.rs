@@ -9,21 +9,9 @@ use crate::model::{ArtifactKind, Done, Means, Move, Results, ScenarioResult, Tes
 use crate::report::text::duration;
 use crate::report::wording::{about_scenarios, gap_lines, grounds, verdict, why_incomplete};
 
-const SCRIPTS: &str = concat!(
-    include_str!("../assets/shared/dom.js"),
-    include_str!("../assets/shared/format.js"),
-    include_str!("../assets/shared/widgets.js"),
-    include_str!("../assets/shared/filters.js"),
-    include_str!("../assets/shared/theme.js"),
-    include_str!("../assets/tests/main.js"),
-);
+const SCRIPTS: &str = concat!(include_str!("../assets/shared/filters.js"), include_str!("../assets/tests/main.js"),);
 
-const STYLES: &str = concat!(
-    include_str!("../assets/shared/base.css"),
-    include_str!("../assets/shared/widgets.css"),
-    include_str!("../assets/audit/audit.css"),
-    include_str!("../assets/journey/journey.css"),
-);
+const STYLES: &str = concat!(include_str!("../assets/audit/audit.css"), include_str!("../assets/journey/journey.css"),);
 
 pub fn html(results: &Results, options: &HtmlOptions, site: &str) -> String {
     let data = json!({

@@ -144,7 +144,7 @@ mod tests {
             ("pattern='[A-Z]{4}'", Some("TEST"), Some("!")),
             ("pattern='Q{7}'", None, Some("!")),
         ] {
-            let dom = Dom::from_html(&format!("<input {attributes}>"), &"http://a.test/".parse().unwrap());
+            let dom = Dom::from_html(&format!("<input {attributes}>"), &"http://a.test/".parse().unwrap()).unwrap();
             let field = dom.tagged("input").next().unwrap();
             assert_eq!(
                 (valid(field, "").as_deref(), invalid(field).map(|(value, _)| value).as_deref()),

@@ -8,10 +8,6 @@ use crate::report::Document;
 
 /// A module comes after those whose constants it reads while it loads.
 const SCRIPTS: &str = concat!(
-    include_str!("../../report/assets/shared/dom.js"),
-    include_str!("../../report/assets/shared/format.js"),
-    include_str!("../../report/assets/shared/widgets.js"),
-    include_str!("../../report/assets/shared/theme.js"),
     include_str!("api.js"),
     include_str!("parts.js"),
     include_str!("forms.js"),
@@ -27,11 +23,7 @@ const SCRIPTS: &str = concat!(
     include_str!("main.js"),
 );
 
-const STYLES: &str = concat!(
-    include_str!("../../report/assets/shared/base.css"),
-    include_str!("../../report/assets/shared/widgets.css"),
-    include_str!("dashboard.css"),
-);
+const STYLES: &str = include_str!("dashboard.css");
 
 pub async fn page() -> Html<&'static str> {
     static PAGE: LazyLock<String> = LazyLock::new(|| {

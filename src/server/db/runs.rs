@@ -6,10 +6,10 @@ use sqlx::{AnyConnection, Row, query};
 use uuid::Uuid;
 
 use super::{Columns, Db, now, required, to_json};
-use crate::Result;
 use crate::server::run::{Delivery, Details, Remarks, Run, Status, Subject, Test, Verdict};
 use crate::server::schedule::changes::Memory;
 use crate::server::tags::Tags;
+use crate::{Error, Result};
 
 /// The right of one attempt to write to a run. A later claim takes it away.
 #[derive(Clone, Copy)]
@@ -44,6 +44,23 @@ pub struct Ending {
     /// For the run's schedule.
     pub memory: Option<Memory>,
     pub notifies: bool,
+}
+
+impl Ending {
+    /// The ending of a run that has no results.
+    pub fn bare(status: Status, error: Option<Error>) -> Self {
+        let remarks =
+            Remarks { error: error.map(|error| format!("{}. {}", error.cause, error.fix)), ..Remarks::default() };
+        Self {
+            status,
+            verdict: None,
+            remarks,
+            details: Details::default(),
+            has_files: false,
+            memory: None,
+            notifies: false,
+        }
+    }
 }
 
 impl Db {

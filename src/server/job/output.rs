@@ -8,15 +8,14 @@ use url::Url;
 
 use crate::baseline::path_of;
 use crate::model::{
-    Author, CutShort, FORMAT_VERSION, FindingState, JourneyReport, Outcome, Results, ScenarioResult, Severity, SiteMap,
-    Vitals,
+    Author, CutShort, FindingState, JourneyReport, Outcome, Results, ScenarioResult, Severity, SiteMap, Vitals,
 };
 use crate::report::{self, HtmlOptions};
 use crate::server::db::Ending;
 use crate::server::run::{Details, Figures, Kind, Remarks, Status, Test, Verdict};
 use crate::server::schedule::changes::{Seen, SeenFinding};
 use crate::server::tags::Tags;
-use crate::{Error, Result};
+use crate::{Error, Result, files};
 
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -27,39 +26,18 @@ pub enum Output {
     Journey(JourneyReport),
 }
 
-impl Kind {
-    /// One for each name of a file.
-    pub const ALL: [Self; 3] = [Self::Audit, Self::Journey, Self::Discover];
-
-    /// The name of its JSON file, as the command line writes it.
-    pub fn file(self) -> &'static str {
-        match self {
-            Self::Audit | Self::Test => crate::store::RESULTS,
-            Self::Discover => "sitemap.json",
-            Self::Journey => "report.json",
-        }
-    }
-}
-
 impl Output {
     pub fn parse(kind: Kind, json: &[u8]) -> Result<Self> {
+        files::refuse_later_format(kind.file(), json)
+            .map_err(|error| Error::new(error.cause, "Upgrade the server."))?;
         let parsed = match kind {
-            Kind::Audit | Kind::Test => serde_json::from_slice(json)
-                .map(|results: Results| (results.format_version, Self::Audit(results.into()))),
-            Kind::Discover => {
-                serde_json::from_slice(json).map(|map: SiteMap| (map.format_version, Self::Discover(map)))
-            }
-            Kind::Journey => {
-                serde_json::from_slice(json).map(|report: JourneyReport| (report.format_version, Self::Journey(report)))
-            }
+            Kind::Audit | Kind::Test => serde_json::from_slice(json).map(Self::Audit),
+            Kind::Discover => serde_json::from_slice(json).map(Self::Discover),
+            Kind::Journey => serde_json::from_slice(json).map(Self::Journey),
         };
-        match parsed {
-            Ok((..=FORMAT_VERSION, output)) => Ok(output),
-            Ok(_) => Err(Error::new(format!("{} is from a later release", kind.file()), "Upgrade the server.")),
-            Err(error) => {
-                Err(Error::new(format!("{} is not as tester writes it: {error}", kind.file()), "Send it unchanged."))
-            }
-        }
+        parsed.map_err(|why| {
+            Error::new(format!("{} is not as tester writes it: {why}", kind.file()), "Send it unchanged.")
+        })
     }
 
     pub fn kind(&self) -> Kind {
@@ -215,23 +193,6 @@ impl Output {
                 }
                 Some(report::journey_html(&report))
             }
-        }
-    }
-}
-
-impl Ending {
-    /// The ending of a run that has no results.
-    pub fn bare(status: Status, error: Option<Error>) -> Self {
-        let remarks =
-            Remarks { error: error.map(|error| format!("{}. {}", error.cause, error.fix)), ..Remarks::default() };
-        Self {
-            status,
-            verdict: None,
-            remarks,
-            details: Details::default(),
-            has_files: false,
-            memory: None,
-            notifies: false,
         }
     }
 }

@@ -9,12 +9,12 @@ use serde_json::{Map, Value};
 
 use super::task::{Task, Tests};
 use super::test_files::TestFiles;
-use crate::journey::{Journey, Source, shipped};
+use crate::journey::{Journey, Source, of_address, shipped};
 use crate::scope::is_web;
 use crate::server::network::Policy;
 use crate::server::run::{Kind, Subject};
 use crate::server::tags::Tags;
-use crate::settings::{Domain, Env, JsonFile, Settings};
+use crate::settings::{Domain, Env, JsonFile, Settings, is_comment_key};
 use crate::site::parse_address;
 use crate::text::{pattern, shorten};
 use crate::{Error, Result};
@@ -142,9 +142,8 @@ impl Request {
 
     fn settings(&self) -> Result<Settings> {
         let settings: Settings = as_file("`config`", &self.config).parse().map_err(of_request)?;
-        let is_comment = |key: &str| key.starts_with('_') || key == "$schema";
         let refused = (self.config.keys().map(String::as_str))
-            .find(|key| !is_comment(key) && !PERMITTED.split(' ').any(|permitted| permitted == *key))
+            .find(|key| !is_comment_key(key) && !PERMITTED.split(' ').any(|permitted| permitted == *key))
             .or((!settings.headless).then_some("headless"));
         if let Some(key) = refused {
             return Err(Error::new(
@@ -162,11 +161,7 @@ impl Request {
         let file = match (&self.journey, &self.project, &self.url) {
             (Some(config), None, _) => as_file("`journey`", config),
             (None, Some(project), Some(_)) => shipped(project)?,
-            // The app's navigation is all that a journey needs.
-            (None, None, Some(url)) => {
-                let name = parse_address(url.trim())?.host_str().unwrap_or_default().to_owned();
-                as_file("`url`", &serde_json::json!({ "name": name, "baseUrl": url }))
-            }
+            (None, None, Some(url)) => of_address(url),
             _ => return Err(Error::new("the journey is not clear", "Give `journey`, or `url` and perhaps `project`.")),
         };
         let source = Source { url: self.url.clone(), credentials: settings.credentials.clone(), ..Source::default() };

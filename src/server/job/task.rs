@@ -6,7 +6,7 @@ use super::test_files::TestFiles;
 use crate::journey::Journey;
 use crate::plain::{Source, Suite};
 use crate::settings::{Env, Settings};
-use crate::{Error, Result, Tester, store};
+use crate::{Error, Result, Tester, report};
 
 pub enum Task {
     Audit(String),
@@ -30,7 +30,7 @@ impl Task {
             Self::Test(tests) => tester.test(&tests.read(settings).await?).await?.folder,
             Self::Journey(journey) => tester.journey(journey).await?.folder,
             Self::Discover(url) => {
-                store::write_site_map(&tester.discover(url).await?, &settings.output_dir, &[])?;
+                report::write_site_map(&tester.discover(url).await?, &settings.output_dir, &[])?;
                 settings.output_dir
             }
         })

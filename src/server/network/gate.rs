@@ -15,7 +15,8 @@ use tokio::task::JoinSet;
 use tokio_util::task::AbortOnDropHandle;
 use url::{Host, Url};
 
-use super::policy::{Policy, is_localhost};
+use super::policy::Policy;
+use crate::scope::is_localhost;
 use crate::settings::Domain;
 use crate::{Error, Result};
 

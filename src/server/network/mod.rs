@@ -4,4 +4,4 @@ mod gate;
 mod policy;
 
 pub use gate::Gate;
-pub use policy::{Allowed, Policy, is_this_machine};
+pub use policy::{Allowed, Policy};

@@ -7,6 +7,7 @@ use ipnet::IpNet;
 use serde::{Deserialize, Serialize};
 use url::{Host, Url};
 
+use crate::scope::is_localhost;
 use crate::settings::Domain;
 use crate::{Error, Result};
 
@@ -68,21 +69,12 @@ impl Policy {
     }
 }
 
-pub fn is_this_machine(url: &Url) -> bool {
-    literal(url).is_some_and(|ip| ip.is_loopback())
-}
-
 fn literal(url: &Url) -> Option<IpAddr> {
     match url.host()? {
         Host::Ipv4(ip) => Some(ip.into()),
         Host::Ipv6(ip) => Some(ip.into()),
         Host::Domain(name) => is_localhost(name).then_some(Ipv4Addr::LOCALHOST.into()),
     }
-}
-
-/// Browsers take these names for loopback without asking a resolver.
-pub(super) fn is_localhost(name: &str) -> bool {
-    name.trim_end_matches('.').rsplit('.').next() == Some("localhost")
 }
 
 fn reach(ip: IpAddr) -> Reach {

@@ -13,7 +13,7 @@ use crate::server::db::Ending;
 use crate::server::run::{Run, Status, Verdict};
 
 /// Of each list. The report has the rest.
-const MOST_LISTED: usize = 50;
+pub const MOST_LISTED: usize = 50;
 
 /// What one run saw.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

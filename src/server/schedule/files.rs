@@ -27,7 +27,7 @@ impl Schedule {
         let complete = move || {
             if let Some(file) = file {
                 if json.get("name").is_none() {
-                    json["name"] = crate::journey::slug(&file.file_stem().unwrap_or_default().to_string_lossy()).into();
+                    json["name"] = crate::text::slug(&file.file_stem().unwrap_or_default().to_string_lossy()).into();
                 }
                 for key in INCLUDED.into_iter().chain(["files"]) {
                     if let Some(Value::String(path)) = json.get_mut(key) {
@@ -58,9 +58,12 @@ impl Schedule {
 
 /// Makes the stored schedules that come from files those of `folder`. Without the folder, nothing changes.
 pub(in crate::server) async fn load(hub: &Hub, folder: &Path, policy: &Policy) -> Result<()> {
-    let Ok(entries) = std::fs::read_dir(folder) else { return Ok(()) };
+    let entries = match std::fs::read_dir(folder) {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(()),
+        entries => entries.map_err(|error| Error::reading(folder, error))?,
+    };
     let is_schedule = |path: &Path| {
-        path.extension().is_some_and(|end| end.eq_ignore_ascii_case("json"))
+        path.extension().is_some_and(|end| end.eq_ignore_ascii_case("json") || end.eq_ignore_ascii_case("jsonc"))
             && !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
     };
     let mut loaded: Vec<StoredSchedule> = vec![];
@@ -70,6 +73,10 @@ pub(in crate::server) async fn load(hub: &Hub, folder: &Path, policy: &Policy) -
             return Err(in_file(&file, Error::new("another file has a schedule of this name", "Rename one.")));
         }
         let earlier = hub.db.schedule(schedule.name()).await?;
+        if earlier.as_ref().is_some_and(|earlier| !earlier.from_file) {
+            let cause = format!("it would replace the schedule `{}`, which does not come from a file", schedule.name());
+            return Err(in_file(&file, Error::new(cause, "Rename it, or run `tester schedule remove` on that one.")));
+        }
         // An example that is paused must not keep an exposed server from starting.
         let policy = if schedule.own.paused { &Policy::default() } else { policy };
         let stored = hub.prepare(&schedule, earlier.as_ref(), policy).map_err(|error| in_file(&file, error))?;

@@ -1,22 +1,19 @@
-//! Schedules: what they say, and how they are stored, shown and changed.
+//! Schedules: what they say, and how they are changed.
 
 pub mod changes;
 pub mod clock;
 pub mod files;
+mod stored;
 mod timing;
 pub mod webhook;
 
-use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::Hub;
-use super::db::StoredSchedule;
 use super::job::{Request, from_json};
-use super::network::Policy;
-use super::run::Run;
 use crate::settings::BasicAuth;
 use crate::{Error, Result};
+pub use stored::{ScheduleView, no_such_schedule, require_editable};
 use timing::Timing;
 use webhook::Webhook;
 
@@ -75,35 +72,20 @@ fn utc() -> String {
     "UTC".into()
 }
 
-/// A schedule without its secrets, and how it stands.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct ScheduleView {
-    /// Its name.
-    #[serde(skip)]
-    pub name: String,
-    /// The site that it checks.
-    pub site: String,
-    /// When it runs, in words.
-    pub description: String,
-    /// `None` while it is paused.
-    pub next_run_at: Option<Timestamp>,
-    /// Whether it comes from a file, and so changes only with that.
-    pub from_file: bool,
-    /// The keys that are set but not shown, such as `config.credentials.password`.
-    hidden: Vec<String>,
-    last_run: Option<Run>,
-    #[serde(flatten)]
-    definition: Value,
-}
-
 impl Schedule {
     /// Reads the JSON that the API takes.
     pub fn from_json(json: Value) -> Result<Self> {
         let (own, mut job): (Map<_, _>, _) =
             from_json::<Map<_, _>>(json)?.into_iter().partition(|(key, _)| OWN_KEYS.contains(&&**key));
         move_password_out_of_url(&mut job);
-        let schedule = Self { own: from_json(own.into())?, job: from_json(job.into())? };
+        // First, since a misspelt key of the schedule's own is among these.
+        let job = from_json(job.into()).map_err(|mut error| {
+            if error.cause.contains("unknown field") && error.cause.ends_with("`tags`") {
+                error.cause.extend(OWN_KEYS.map(|key| format!(", `{key}`")));
+            }
+            error
+        })?;
+        let schedule = Self { own: from_json(own.into())?, job };
         if !is_name(&schedule.own.name) {
             return Err(Error::new("the name is not 1 to 60 letters, digits, - and _", "Name it like nightly-shop."));
         }
@@ -122,6 +104,14 @@ impl Schedule {
         merge(&mut after, patch);
         let moves = DESTINATIONS.iter().any(|key| before.pointer(key) != after.pointer(key));
         let is_kept = |key: &&&str| after.pointer(key).is_some_and(|value| patch.pointer(key) != Some(value));
+        // A test may take its address from a variable.
+        let is_address = |value: &Value| value.as_str().is_some_and(|text| text.contains("://"));
+        let mut variables = after["variables"].as_object().into_iter().flatten();
+        let moves = moves
+            || variables.any(|(name, now)| {
+                let earlier = &before["variables"][name];
+                earlier != now && (is_address(earlier) || is_address(now))
+            });
         if let Some(key) = CREDENTIALS.iter().find(is_kept).filter(|_| moves) {
             return Err(Error::new(
                 format!("the change would send the stored `{}` somewhere else", dotted(key)),
@@ -141,91 +131,6 @@ impl Schedule {
 
     fn to_json(&self) -> Value {
         serde_json::to_value(self).expect("plain data")
-    }
-}
-
-impl Hub {
-    /// Adds a schedule, or replaces the one of its name. A running server picks it up at once.
-    pub async fn add_schedule(&self, schedule: &Schedule) -> Result<ScheduleView> {
-        let earlier = self.stored_schedule(schedule.name()).await?;
-        earlier.as_ref().map_or(Ok(()), require_editable)?;
-        let stored = self.prepare(schedule, earlier.as_ref(), &Policy::default())?;
-        self.db.put_schedule(&stored, true).await?;
-        self.view(stored).await
-    }
-
-    /// Every schedule, by name.
-    pub async fn schedules(&self) -> Result<Vec<ScheduleView>> {
-        futures_util::future::try_join_all(self.db.schedules().await?.into_iter().map(|stored| self.view(stored))).await
-    }
-
-    /// Removes a schedule. Its runs stay.
-    pub async fn remove_schedule(&self, name: &str) -> Result<()> {
-        require_editable(&self.stored_schedule(name).await?.ok_or_else(no_such_schedule)?)?;
-        self.db.remove_schedule(name).await
-    }
-
-    pub(super) async fn stored_schedule(&self, name: &str) -> Result<Option<StoredSchedule>> {
-        if is_name(name) { self.db.schedule(name).await } else { Ok(None) }
-    }
-
-    /// Vets and seals a schedule. If its timing is that of the `earlier` one, a run that was missed is still owed.
-    pub(super) fn prepare(
-        &self,
-        schedule: &Schedule,
-        earlier: Option<&StoredSchedule>,
-        policy: &Policy,
-    ) -> Result<StoredSchedule> {
-        let Own { name, cron, time_zone, paused, webhook } = &schedule.own;
-        let subject = schedule.job.vet(policy)?.subject;
-        webhook.as_ref().map_or(Ok(()), |webhook| webhook.vet(policy))?;
-        let has_same_timing = |earlier: &&StoredSchedule| {
-            let earlier = self.vault.unseal::<Schedule>(&earlier.sealed);
-            earlier.is_ok_and(|Schedule { own, .. }| (&own.cron, &own.time_zone) == (cron, time_zone))
-        };
-        let next_at = earlier.filter(has_same_timing).and_then(|earlier| earlier.next_at);
-        let next_at = next_at.or(schedule.timing()?.next_after(Timestamp::now())).filter(|_| !paused);
-        Ok(StoredSchedule { name: name.clone(), sealed: self.vault.seal(schedule), subject, from_file: false, next_at })
-    }
-
-    pub(super) async fn view(&self, stored: StoredSchedule) -> Result<ScheduleView> {
-        let schedule: Schedule = self.vault.unseal(&stored.sealed)?;
-        let mut definition = schedule.to_json();
-        definition["kind"] = stored.subject.kind.to_string().into();
-        let mut remove = |key: &&str| {
-            let (parent, last) = key.rsplit_once('/')?;
-            definition.pointer_mut(parent)?.as_object_mut()?.shift_remove(last).map(|_| dotted(key))
-        };
-        let hidden = CREDENTIALS.iter().chain(&OTHER_SECRETS).filter_map(&mut remove).collect();
-        if let Some(base) = definition
-            .pointer_mut("/journey/baseUrl")
-            .filter(|base| base.as_str().is_some_and(|base| base.contains('@')))
-        {
-            *base = stored.subject.url.as_str().into();
-        }
-        Ok(ScheduleView {
-            last_run: self.db.last_run_of(&stored.name).await?,
-            description: format!("{} ({})", schedule.timing()?.describe(), schedule.own.time_zone),
-            name: stored.name,
-            site: stored.subject.site,
-            next_run_at: stored.next_at,
-            from_file: stored.from_file,
-            hidden,
-            definition,
-        })
-    }
-}
-
-pub(super) fn no_such_schedule() -> Error {
-    Error::new("there is no schedule of that name", "List the schedules to see their names.")
-}
-
-pub(super) fn require_editable(stored: &StoredSchedule) -> Result<()> {
-    match stored.from_file {
-        true => {
-            Err(Error::new(format!("`{}` comes from a file", stored.name), "Change the file, and restart the server."))
-        }
-        false => Ok(()),
     }
 }
 
@@ -261,4 +166,39 @@ fn merge(target: &mut Value, patch: &Value) {
         }
     }
     *target = entries.into();
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stored_credentials_do_not_follow_an_address_in_a_variable() {
+        let variables = serde_json::json!({ "SITE": "https://a.test", "PASSWORD": "old" });
+        let json = serde_json::json!({ "name": "a", "cron": "@daily", "url": "a.test", "prompt": "Open ${SITE}", "variables": variables });
+        let patch = |name: &str, value: &str| {
+            Schedule::from_json(json.clone()).unwrap().patched(&serde_json::json!({ "variables": { name: value } }))
+        };
+        assert!(patch("PASSWORD", "new").is_ok());
+        assert!(patch("SITE", "https://b.test").err().unwrap().cause.contains("somewhere else"));
+    }
+
+    #[test]
+    fn a_misspelt_key_is_named_beside_the_right_one() {
+        let error = Schedule::from_json(serde_json::json!({ "name": "a", "crom": "@daily" })).err().unwrap().cause;
+        assert!(error.contains("`crom`") && error.contains("`cron`"), "{error}");
+    }
+
+    #[test]
+    fn any_schedule_is_taken_or_refused() {
+        let audit = r#"{"name":"a","cron":"*/5 1-3,7 L * MON","timeZone":"Asia/Tokyo","url":"u:p@a.test:81","tags":["x"],
+            "config":{"maxPages":3,"credentials":{"loginUrl":"/in"}},"webhook":{"url":"http://b.test"}}"#;
+        let tests = r#"{"name":"a","cron":"@daily","url":"a.test","files":{"a/b.md":"x","c":{"base64":"AA=="}}}"#;
+        for json in crate::mutation::of(&[audit, tests], 3000).filter_map(|text| serde_json::from_str(&text).ok()) {
+            let Ok(schedule) = Schedule::from_json(json) else { continue };
+            schedule.timing().unwrap().describe();
+            drop(schedule.job.vet(&Default::default()).map(|job| job.hosts()));
+            assert_eq!(schedule.patched(&serde_json::json!({})).unwrap().to_json(), schedule.to_json());
+        }
+    }
 }

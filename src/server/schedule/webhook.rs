@@ -8,13 +8,12 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::Schedule;
-use super::changes::{Changes, Event};
+use super::changes::{Changes, Event, MOST_LISTED};
 use crate::model::Severity;
 use crate::server::network::{Gate, Policy};
 use crate::server::run::{Delivery, Run};
-use crate::server::vault::hex;
 use crate::server::{App, log};
-use crate::text::{count, shorten, squeeze};
+use crate::text::{count, hex, shorten, squeeze};
 use crate::{Error, Result};
 
 /// The waits between them grow fourfold from 2 seconds, which spans half a day.
@@ -108,8 +107,8 @@ async fn deliver(app: &App, run: &Run, tries: i64) -> Result<()> {
 fn text(run: &Run, changes: &Changes, link: &str) -> String {
     let headline = |event: &Event| match event {
         Event::RunFailed => "the run could not be done".into(),
-        Event::NewFinding => count(changes.new_findings.len(), "new finding"),
-        Event::StatusChanged => count(changes.statuses.len(), "changed status"),
+        Event::NewFinding => listed(changes.new_findings.len(), "new finding"),
+        Event::StatusChanged => listed(changes.statuses.len(), "changed status"),
         Event::Recovered => "recovered".into(),
     };
     let headline: Vec<_> = changes.events.iter().map(headline).collect();
@@ -117,10 +116,15 @@ fn text(run: &Run, changes: &Changes, link: &str) -> String {
         changes.statuses.iter().map(|page| format!("{} was {} and is now {}", page.page, page.before, page.after));
     let findings = changes.new_findings.iter().map(|finding| format!("{}: {}", finding.severity, finding.message));
     let all: Vec<_> = run.remarks.error.iter().cloned().chain(statuses).chain(findings).collect();
-    let more = (all.len() > MOST_LINES).then(|| format!("and {} more", all.len() - MOST_LINES));
+    let more = (all.len() > MOST_LINES).then(|| "and more".to_owned());
     let lines: String = all.iter().take(MOST_LINES).chain(&more).map(|line| format!("• {}\n", inert(line))).collect();
     let schedule = run.schedule.as_deref().unwrap_or_default();
     format!("{schedule} ({}): {}\n{lines}{link}", inert(&run.subject.site), headline.join(", "))
+}
+
+/// A list that is full may have been cut.
+fn listed(number: usize, noun: &str) -> String {
+    format!("{}{}", if number == MOST_LISTED { "at least " } else { "" }, count(number, noun))
 }
 
 /// A site's words must not become a mention or a link in a chat.
@@ -137,5 +141,10 @@ mod tests {
     #[test]
     fn a_site_cannot_ping_a_channel() {
         assert_eq!(super::inert("<!channel>\n& @all"), "&lt;!channel&gt; &amp; @\u{200b}all");
+    }
+
+    #[test]
+    fn a_cut_list_is_not_given_as_the_total() {
+        assert_eq!([2, 50].map(|number| super::listed(number, "page")), ["2 pages", "at least 50 pages"]);
     }
 }

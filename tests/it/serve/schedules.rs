@@ -140,3 +140,19 @@ fn the_example_schedules_load() {
     assert_eq!(each(&schedules, "kind"), ["journey", "audit"]);
     assert!(schedules.iter().all(|schedule| schedule["paused"] == true));
 }
+
+#[test]
+fn a_file_does_not_replace_a_schedule_that_was_added_another_way() {
+    let rig = Rig::new();
+    rig.tester(&["schedule", "add", "nightly", "localhost:1", "--cron", "0 3 1 1 *"]).expect(0);
+    rig.desk.write("configs/schedules/nightly.jsonc", r#"{ "cron": "@daily", "url": "localhost:2" }"#);
+    rig.tester(&["serve", "--port", "0"]).refuses(&["nightly.jsonc", "would replace"]);
+    assert!(rig.tester(&["schedule", "list"]).expect(0).stdout.contains("localhost:1"));
+}
+
+#[test]
+fn an_address_without_a_scheme_is_refused() {
+    let rig = Rig::new();
+    rig.tester(&["serve", "--port", "0", "--public-url", "localhost:8443"]).refuses(&["--public-url", "https://"]);
+    rig.tester(&["upload", "run", "--server", "localhost:1"]).refuses(&["--server", "https://"]);
+}

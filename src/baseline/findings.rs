@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use url::Url;
 
-use super::{Observation, rules};
-use crate::baseline::Difference;
-use crate::baseline::elements::Changed;
+use super::Difference;
+use super::elements::Changed;
+use crate::checks::{Observation, rules};
 use crate::text::count;
 
 /// When more elements than this differ, the first has most likely pushed the others about.
