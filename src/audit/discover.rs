@@ -1,6 +1,6 @@
 //! The job that only maps a site.
 
-use std::num::NonZeroU64;
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use tokio::time::Instant;
@@ -17,8 +17,10 @@ const USUAL_TIMEOUT: Option<NonZeroU64> = NonZeroU64::new(120_000);
 
 pub async fn discover(tester: &Tester, target: &str) -> Result<SiteMap> {
     let (start, limit) = (Instant::now(), tester.settings.crawl_timeout.or(USUAL_TIMEOUT));
-    let access =
-        tester.prepare(start, limit, enter(target, Settings { performance: false, ..tester.settings.clone() })).await?;
+    // Its visits are mostly waiting, so more of them fit on a core.
+    let concurrency = tester.settings.concurrency.or(NonZeroUsize::new(tester.settings.pages_at_once().max(6)));
+    let settings = Settings { performance: false, concurrency, ..tester.settings.clone() };
+    let access = tester.prepare(start, limit, enter(target, settings)).await?;
     let mapper = Mapper { tester, access: &access, done: AtomicUsize::new(0) };
     let map = crawl(&access, &mapper, tester.stop(start, limit)).await.map;
     access.sign_in_state().await;

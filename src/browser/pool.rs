@@ -11,7 +11,7 @@ use crate::settings::{Settings, Viewport};
 use crate::{Error, Result};
 
 /// A tab is replaced after this many pages, so that what its process leaks stays bounded.
-const PAGES_PER_TAB: usize = 200;
+const PAGES_PER_TAB: usize = 100;
 
 /// Hands out tabs. Dropping it ends the browser.
 pub struct Pool {

@@ -174,15 +174,19 @@ impl Tab {
         }
     }
 
-    /// Waits for the first pause in the page's requests. The page may not have finished.
+    /// Waits for the first pause in the page's requests and scripts. The page may not have finished.
     pub async fn lull(&self, deadline: Instant) -> Result<(), LoadError> {
         let mut changes = self.state.subscribe();
         loop {
             let parsed = self.parsed(deadline).await?;
-            let lull_at = changes.borrow_and_update().traffic.quiet_at(parsed, parsed + FOR_A_BUSY_PAGE, LULL);
-            if tokio::time::timeout_at(lull_at.min(deadline), changes.changed()).await.is_err()
-                || Instant::now() >= deadline
-            {
+            let deadline = deadline.min(parsed + FOR_A_BUSY_PAGE);
+            let lull_at = changes.borrow_and_update().traffic.quiet_at(parsed, deadline, LULL);
+            if tokio::time::timeout_at(lull_at.min(deadline), changes.changed()).await.is_ok() {
+                continue;
+            }
+            let page = self.page_world().within(FOR_AN_ANSWER);
+            let is_idle = page.run::<bool>(include_str!("scripts/is-idle.js"), ()).await.unwrap_or(true);
+            if (is_idle && changes.borrow().traffic.quiet_at(parsed, deadline, LULL) <= Instant::now()) || Instant::now() >= deadline {
                 return Ok(());
             }
         }

@@ -20,7 +20,8 @@ const SCRIPTS: &str = concat!(
     "\n",
     include_str!("scripts/axe-screen.js"),
     include_str!("scripts/axe-runner.js"),
-    "return true }",
+    // Without a value, which the browser would send back as source text.
+    "return true }; undefined",
 );
 const DEADLINE: Duration = Duration::from_secs(180);
 
