@@ -43,24 +43,23 @@ pub async fn invalid_mask(world: &World, masks: &[String]) -> Result<Option<Stri
     world.run(include_str!("scripts/invalid-mask.js"), (masks,)).await
 }
 
-/// What the settings mask is blank in the picture, and shows again afterwards.
+/// In the picture, what the settings mask is blank and relative times hold still. Both show again afterwards.
 pub async fn take(
     tab: &Tab,
     world: &World,
     extent: Screenshots,
     settings: &Settings,
 ) -> Result<Screenshot, ProtocolError> {
-    if settings.masks.is_empty() {
-        return take_still(tab, world, extent).await;
-    }
-    mask(world, &settings.masks).await?;
+    let disguise = async |is_on: bool| {
+        if !settings.masks.is_empty() {
+            world.run::<()>(include_str!("scripts/mask.js"), (if is_on { &settings.masks[..] } else { &[] },)).await?;
+        }
+        world.run::<()>(include_str!("scripts/steady-times.js"), (is_on,)).await
+    };
+    disguise(true).await?;
     let screenshot = take_still(tab, world, extent).await?;
-    mask(world, &[]).await?;
+    disguise(false).await?;
     Ok(screenshot)
-}
-
-async fn mask(world: &World, masks: &[String]) -> Result<(), ProtocolError> {
-    world.run(include_str!("scripts/mask.js"), (masks,)).await
 }
 
 /// A PNG of part of the page, or of what the window shows.

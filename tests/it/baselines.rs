@@ -66,6 +66,21 @@ fn stored(desk: &Desk, extension: &str) -> Vec<PathBuf> {
 }
 
 #[test]
+fn time_passing_is_no_visual_change_but_another_number_is() {
+    let feed = |age: &str, short: &str, open: u8| {
+        let shadow = format!("<x-time datetime=2020><template shadowrootmode=open>{short}</template></x-time>");
+        page(
+            "Feed",
+            &format!("<p>Changed {age} ago by Ann<p>Added <a href=#>{age}</a> ago<p>{shadow} ok<p>{open} days left"),
+        )
+    };
+    let (desk, site) = (Desk::new(), Editable::new());
+    assert_eq!(verdicts(&site.set("/", feed("3 minutes", "now", 2)).look(&desk, &[])), [New]);
+    assert_eq!(verdicts(&site.set("/", feed("about 14 hours", "2 days ago", 2)).look(&desk, &[])), [Same]);
+    assert_eq!(verdicts(&site.set("/", feed("3 minutes", "now", 7)).look(&desk, &[])), [Changed]);
+}
+
+#[test]
 fn one_buttons_shade_on_a_long_page_fails_runs_until_it_is_approved() {
     let long = |colour| {
         let button = format!("<button id=buy style='border: 0; color: #fff; background: {colour}'>Buy</button>");
