@@ -33,7 +33,14 @@ pub fn empty_state(content: &Content, statements: &Statements) -> Option<String>
             .map(|said| quoted(&said.text))
             .or_else(|| has_only_an_empty_list(content).then(|| "The list has no items".into()));
     };
-    (!has_substance(content, *first, &|node| signs.iter().any(|(sign, _)| sign.contains(node)))).then(|| reason.clone())
+    let filters = content.elements.iter().filter(|node| is_filter(**node) && !node.contains(*first));
+    let apart: Vec<_> = signs.iter().map(|(sign, _)| sign).chain(filters).collect();
+    (!has_substance(content, *first, &|node| apart.iter().any(|part| part.contains(node)))).then(|| reason.clone())
+}
+
+/// A form that only chooses what is listed.
+fn is_filter(node: Node) -> bool {
+    node.role() == "search" || (node.tag() == "form" && node.get("method").eq_ignore_ascii_case("get"))
 }
 
 fn is_centred(block: Node) -> bool {
@@ -114,9 +121,9 @@ fn has_only_an_empty_list(content: &Content) -> bool {
 }
 
 /// Whether there is something else to the page: rows, a form, a chart, or another section with text.
-fn has_substance(content: &Content, sign: Node, is_sign: &dyn Fn(Node) -> bool) -> bool {
-    let others = || content.blocks.iter().filter(|block| !is_sign(block.element));
-    let elements = || content.elements.iter().copied().filter(|node| !is_sign(*node));
+fn has_substance(content: &Content, sign: Node, is_apart: &dyn Fn(Node) -> bool) -> bool {
+    let others = || content.blocks.iter().filter(|block| !is_apart(block.element));
+    let elements = || content.elements.iter().copied().filter(|node| !is_apart(*node));
 
     // Items side by side are tabs and filters, and so are links that only change the query.
     let filters = |item: Node| item.descendants().any(|link| link.get("href").starts_with('?'));
@@ -127,10 +134,10 @@ fn has_substance(content: &Content, sign: Node, is_sign: &dyn Fn(Node) -> bool) 
         || tops.len() >= 3
         || elements().filter(|node| node.tag() == "article").count() >= 2;
 
-    let to_fill_in = content.fields().filter(|field| is_typed_into(*field) || field.tag() == "textarea").count();
+    let to_fill_in = elements().filter(|field| is_typed_into(*field) || field.tag() == "textarea").count();
     let has_picture = content
         .media()
-        .any(|media| !is_sign(media) && media.rect().is_some_and(|rect| rect.width > 400.0 && rect.height > 150.0));
+        .any(|media| !is_apart(media) && media.rect().is_some_and(|rect| rect.width > 400.0 && rect.height > 150.0));
 
     // What comes before the sign's own heading belongs to another section.
     let section = others()

@@ -4,7 +4,7 @@ use super::statements::{Statement, Statements, is_quoted_matter, states};
 use crate::browser::Message;
 use crate::dom::content::{Content, Kind};
 use crate::dom::elements::is_button;
-use crate::dom::{Colour, Node};
+use crate::dom::{Colour, Dom, Node};
 use crate::phrases;
 use crate::scope::actions::is_action_label;
 use crate::text::{pattern, shorten};
@@ -15,8 +15,12 @@ pub fn is_thrown(message: &Message) -> bool {
 }
 
 /// An error message or a stack trace: the reason in words, and the element.
-pub fn shown<'a>(content: &Content<'a>, statements: &Statements<'a>) -> Option<(String, Node<'a>)> {
-    if let Some((text, element)) = stack_trace(content) {
+pub fn shown<'a>(dom: &'a Dom, content: &Content<'a>, statements: &Statements<'a>) -> Option<(String, Node<'a>)> {
+    // PHP prints a warning wherever it has got to, which is mostly above the content.
+    let names_a_line =
+        dom.root().descendants().any(|text| text.characters().is_some_and(|text| text.contains(" on line ")));
+    let whole = names_a_line.then(|| Content::within(dom.root(), |_| false));
+    if let Some((text, element)) = stack_trace(content).or_else(|| stack_trace(whole.as_ref()?)) {
         return Some((format!("The page shows a stack trace: “{}”", shorten(text, 160)), element));
     }
     let is_red_text = |element: Node| element.layout().and_then(|layout| layout.colour).is_some_and(is_red);

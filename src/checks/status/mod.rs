@@ -103,7 +103,7 @@ pub fn classify<'a>(capture: &'a PageCapture, faults: &Faults<'a>) -> Verdict<'a
             .map(|said| format!("A not-found page was served as HTTP {code}: “{}”", said.quote))
     };
 
-    let shown = errors::shown(&content, &statements);
+    let shown = errors::shown(&page.dom, &content, &statements);
     let (shown, excused) = if faults.was_starved() { (None, shown) } else { (shown, None) };
     let verdict = crashed(&content, &statements, faults)
         .or_else(|| gated().map(|reason| Verdict::new(Gated, reason, Ground::Covered)))
