@@ -169,7 +169,7 @@ async fn probe_once(site: &Site, url: &Url, with_anchors: bool) -> State {
                 State::Works(compute(read).await)
             }
             ..=399 => State::Works(None),
-            401..=403 => State::Unverified("the server refused an anonymous or automated request".into()),
+            401..=403 | 406 => State::Unverified("the server refused an anonymous or automated request".into()),
             // Other sites turn crawlers away with all sorts of codes.
             status if own || matches!(status, 404 | 410) => State::Broken(Some(status), format!("HTTP {status}")),
             _ => State::Unverified("another site answered with an error that may be meant for crawlers".into()),

@@ -173,6 +173,21 @@ impl Context {
             download_path: None,
             events_enabled: None,
         };
+        // A visitor's browser lets a "Copy" button write without asking, but one under remote control does not.
+        context.browser.session.tell(Domain::SetPermission {
+            permission: Domain::PermissionDescriptor {
+                name: "clipboard-write".into(),
+                sysex: None,
+                user_visible_only: None,
+                allow_without_sanitization: None,
+                allow_without_gesture: None,
+                pan_tilt_zoom: None,
+            },
+            setting: Domain::PermissionSetting::Granted,
+            origin: None,
+            embedding_origin: None,
+            browser_context_id: Some(context.id.clone()),
+        });
         context.browser.session.run(no_downloads).await?;
         Ok(context)
     }

@@ -60,7 +60,9 @@ payloads! {
     Thrown { exception_details: Exception }
     Exception { exception_id: Option<u64>, text: String, url: String, stack_trace: Stack, exception: Remote }
     ConsoleCall { args: Vec<Remote>, stack_trace: Stack, #[serde(rename = "type")] level: String }
-    Remote { value: Value, description: Option<String> }
+    Remote { value: Value, description: Option<String>, preview: Preview }
+    Preview { properties: Vec<Property> }
+    Property { name: String, value: String }
     Stack { call_frames: Vec<CallFrame> }
     CallFrame { url: String }
     Logged { entry: LogEntry }
@@ -110,6 +112,14 @@ impl Remote {
     fn into_text(self) -> String {
         match self.value {
             Value::String(text) => text,
+            Value::Null if self.description.as_deref() == Some("Object") => {
+                // Any other part may be a request with its credentials.
+                let tells =
+                    |part: &&Property| pattern!("^(message|error|status|code|name|reason)$").is_match(&part.name);
+                let parts = self.preview.properties.iter().filter(tells);
+                let parts: Vec<_> = parts.map(|Property { name, value }| format!(" {name}: {value}")).collect();
+                format!("Object{}", parts.join(","))
+            }
             Value::Null => self.description.unwrap_or_else(|| "undefined".into()),
             value => value.to_string(),
         }

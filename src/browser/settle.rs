@@ -186,7 +186,9 @@ impl Tab {
             }
             let page = self.page_world().within(FOR_AN_ANSWER);
             let is_idle = page.run::<bool>(include_str!("scripts/is-idle.js"), ()).await.unwrap_or(true);
-            if (is_idle && changes.borrow().traffic.quiet_at(parsed, deadline, LULL) <= Instant::now()) || Instant::now() >= deadline {
+            if (is_idle && changes.borrow().traffic.quiet_at(parsed, deadline, LULL) <= Instant::now())
+                || Instant::now() >= deadline
+            {
                 return Ok(());
             }
         }

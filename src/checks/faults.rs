@@ -99,7 +99,9 @@ impl<'a> Faults<'a> {
         };
         for (url, why) in failed_images.chain(undrawn.filter(arrived).map(|url| (url, "not an image".into()))) {
             let name = self.scope.name_of(&url);
-            let mut image = Observation::new(&rules::BROKEN_IMAGE, &name, format!("Broken image: {name} ({why})"));
+            // A clock or a random number that defeats caches makes no other image of it.
+            let cause = pattern!(r"([?&=])[\d.]{9,}").replace_all(&name, "$1");
+            let mut image = Observation::new(&rules::BROKEN_IMAGE, cause, format!("Broken image: {name} ({why})"));
             if let Some((page, selectors)) = page {
                 match page.dom.elements().find(|node| node.tag() == "img" && node.address("src").as_ref() == Some(&url))
                 {

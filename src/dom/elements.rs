@@ -97,6 +97,8 @@ fn is_marked_as_action(link: Node) -> bool {
         "data-method",
         "data-turbo-method",
         "data-confirm",
+        // Rails asks for a script in place of a page.
+        "data-remote",
         "data-turbo-confirm",
         "hx-post",
         "hx-put",

@@ -30,7 +30,7 @@ pub fn read(page: &Rendered, scope: &Scope) -> Vec<NavLink> {
         page.elements.links.iter().filter(|link| is_action_link(link)).map(|link| &link.href).collect();
 
     let pick = |wanted: &dyn Fn(&Url) -> bool| {
-        let mut seen = HashSet::new();
+        let (mut seen, mut kinds) = (HashSet::new(), HashSet::new());
         let links = page
             .elements
             .links
@@ -38,10 +38,11 @@ pub fn read(page: &Rendered, scope: &Scope) -> Vec<NavLink> {
             .filter(|link| !link.text.is_empty() && !actions.contains(&link.href) && wanted(&link.href));
         let pages = links.filter_map(|link| {
             let url = if page.routes.contains(&link.href) { link.href.clone() } else { without_anchor(&link.href) };
+            let kind = Likeness::of(&url);
             let is_page = url == link.href
                 && scope.refuses_link(&url).is_none()
                 && !is_sign_in_address(&url)
-                && !Likeness::of(&url).endless;
+                && (!kind.endless || kinds.insert(kind));
             (is_page && seen.insert(Identity::loosely(&url))).then(|| NavLink {
                 name: link.text.clone(),
                 href: scope.place_of(&url).into(),

@@ -99,6 +99,20 @@ fn an_image_that_is_really_a_page_is_broken() {
 }
 
 #[test]
+fn a_logged_object_is_known_by_its_message() {
+    let script = "<script>console.error({ status: 502, message: 'No stock', bearer: 'abc' })</script>";
+    let results = quick_run(&Server::of([("/", page("Home", script))]).origin, &[]);
+    assert_eq!(results.finding("console-error").message, "Console error: Object status: 502, message: No stock");
+}
+
+#[test]
+fn an_image_is_one_finding_whatever_clock_is_in_its_address() {
+    let images = "<img alt=a src=/dot?1700000001><img alt=b src=/dot?1700000002><img alt=c src=/dot?id=3>";
+    let results = quick_run(&Server::of([("/", page("Home", images))]).origin, &[]);
+    assert_eq!(results.findings.iter().filter(|finding| finding.rule == "broken-image").count(), 2);
+}
+
+#[test]
 fn every_page_is_checked_in_every_viewport() {
     let wide = "<div style='overflow: auto'><p style='width: 3000px'>Scrolls by itself</div><div class=wide style='width: 600px'>Wide</div>";
     let results = quick_run(

@@ -6,7 +6,7 @@ use crate::server::*;
 #[test]
 fn nothing_that_signs_out_or_changes_data_is_requested() {
     let home = "<a href=/logout>Bye</a> <a href='/?action=signout'>Leave</a> <a href=/s/9><img alt=''></a> <a href=/s/9>Sign out</a>\
-        <a href=/items/1/delete>Delete</a> <a href='/x?_wpnonce=1a2b'>Go</a> <a href=/items/2 data-method=delete>x</a>\
+        <a href=/items/1/delete>Delete</a> <a href='/x?_wpnonce=1a2b'>Go</a> <a href=/items/2 data-method=delete>x</a> <a href=/items/3 data-remote=true>y</a>\
         <a href=/detour>Detour</a> <a href=/scripted>Scripted</a> <form method=post action=/save><button>Save</button></form>";
     let site = Server::of([
         ("/", page("Home", home)),
@@ -21,6 +21,7 @@ fn nothing_that_signs_out_or_changes_data_is_requested() {
         "/items/1/delete",
         "/x?_wpnonce=1a2b",
         "/items/2",
+        "/items/3",
         "/detour",
         "/scripted",
     ];

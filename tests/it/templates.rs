@@ -126,3 +126,10 @@ fn a_stranger_must_be_refused_a_private_page() {
         ],
     );
 }
+
+#[test]
+fn a_button_may_write_to_the_clipboard() {
+    let copy = "<button onclick=\"navigator.clipboard.writeText('a').then(() => this.after('Copied'))\">Copy</button>";
+    let results = Desk::new().exercise(&Server::of([("/", page("Home", copy))]).origin, &QUICK);
+    assert_ended(&results, &[("Copy", Passed)]);
+}
