@@ -79,6 +79,9 @@ pub async fn inquire(
             break;
         }
     }
+    // It may happen to look the same on two visits to this page.
+    let by_chance: Vec<_> = inquiry.steady_changes().into_iter().filter(is_known).collect();
+    inquiry.restless.extend(by_chance);
     if !inquiry.is_shaken {
         known.0.lock().unwrap().extend(inquiry.restless.iter().map(Changed::kind));
     }

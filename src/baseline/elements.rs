@@ -20,9 +20,10 @@ pub struct Changed {
 }
 
 impl Changed {
-    /// The same for an element that is on many pages, whatever numbers it shows.
+    /// The same for an element that is on many pages, whatever follows its first word.
     pub fn kind(&self) -> String {
-        format!("{} {}", self.selector, crate::text::pattern!(r"\d+|.{6}…”$").replace_all(&self.name, ""))
+        let start: String = self.name.split(' ').take(2).collect();
+        format!("{} {}", self.selector, start.replace(char::is_numeric, ""))
     }
 }
 
