@@ -25,7 +25,8 @@ for (const name of process.argv.length > 2 ? process.argv.slice(2) : ['pydocs-al
   const command = [tester, 'run', ...flagsFor(name), '--only', 'accessibility', '--screenshots', 'off', '--no-reuse', '--json'];
   const [screened, whole] = [command, [...command, '--no-screen']].map((each) => JSON.parse(execute(each)).pages);
   const failing = (page) => page.accessibility?.violations.map(({ id, count, nodes }) => [id, count, nodes.map((node) => node.target)]);
-  const differing = whole.filter((page, at) => !isDeepStrictEqual(failing(page), failing(screened[at])));
+  const differing = whole.filter((page, at) => page.accessibility && !isDeepStrictEqual(failing(page), failing(screened[at])));
+  for (const page of whole.filter((page) => !page.accessibility)) console.error(`Not compared: ${page.url}. ${page.notes.join(' ')}`);
   const total = (pages, outcome) => pages.flatMap((page) => page.accessibility?.[outcome] ?? []).reduce((sum, rule) => sum + rule.count, 0);
   const checked = whole.filter((page) => page.accessibility).length;
   row(name, checked, total(whole, 'violations'), differing.map((page) => page.url).join(' ') || 0, total(whole, 'incomplete'), total(screened, 'incomplete'));

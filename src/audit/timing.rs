@@ -102,18 +102,18 @@ struct Timer<'a, 'b> {
 }
 
 impl Timer<'_, '_> {
-    /// The run's first load may have been cold and alone by itself. It counts if it is within the budgets.
+    /// The run's first load may have been cold and alone by itself.
     async fn take_first_load(&mut self) -> Result<()> {
         let audit = self.audit;
         let Some((url, vitals)) = audit.access.browsing().await?.first_load.get() else { return Ok(()) };
         let page = audit.ledger().pages.iter().position(|(page, _)| page.url == *url && page.vitals.is_some());
-        if let Some(page) = page.filter(|_| breaches(vitals, &audit.site.settings.budgets).is_empty()) {
+        if let Some(page) = page.filter(|_| self.needs_no_second_look(vitals)) {
             self.note(page, Some(vitals.clone()));
         }
         Ok(())
     }
 
-    /// The quicker way, for pages that are likely to be within their budgets. It keeps only the figures that are.
+    /// The quicker way, for pages that are likely to be within their budgets.
     async fn time_in_turn(&mut self, mut pages: Vec<usize>) -> Result<()> {
         pages.retain(|page| !self.measured.contains_key(page));
         // One page has no other to overlap with.
@@ -127,11 +127,17 @@ impl Timer<'_, '_> {
         };
         let mut measurements = stream::iter(pages).map(measure).buffer_unordered(2);
         while let Some((page, vitals)) = measurements.try_next().await? {
-            if let Some(vitals) = vitals.filter(|vitals| breaches(vitals, &audit.site.settings.budgets).is_empty()) {
+            if let Some(vitals) = vitals.filter(|vitals| self.needs_no_second_look(vitals)) {
                 self.note(page, Some(vitals));
             }
         }
         Ok(())
+    }
+
+    /// A browser that has just started, or another page that is ending, may have made a page slow, but not heavy or shifty.
+    fn needs_no_second_look(&self, vitals: &Vitals) -> bool {
+        let over = breaches(vitals, &self.audit.site.settings.budgets);
+        over.iter().all(|breach| matches!(breach.metric, "cls" | "weight" | "requests"))
     }
 
     async fn time(&mut self, page: usize) -> Result<Vec<&'static str>> {

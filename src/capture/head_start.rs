@@ -22,7 +22,7 @@ impl<Guard> HeadStart<Guard> {
 
     /// Whether all of these timings were reached by then, and so without company.
     pub fn covered(&self, last: &Vitals) -> bool {
-        let timings = |vitals: &Vitals| [vitals.ttfb, vitals.fcp, vitals.lcp, vitals.tti, vitals.tbt];
+        let timings = |vitals: &Vitals| [vitals.ttfb, vitals.fcp, vitals.lcp, vitals.tti, vitals.tbt, vitals.cls];
         self.early.get().and_then(Option::as_ref).is_some_and(|early| timings(early) == timings(last))
     }
 }
