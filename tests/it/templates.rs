@@ -133,3 +133,12 @@ fn a_button_may_write_to_the_clipboard() {
     let results = Desk::new().exercise(&Server::of([("/", page("Home", copy))]).origin, &QUICK);
     assert_ended(&results, &[("Copy", Passed)]);
 }
+
+#[test]
+fn only_the_buttons_of_an_open_modal_are_tried() {
+    let body = "<button>Publish later</button><div style='position: fixed; inset: 0; background: #0008'>\
+        <div role=dialog aria-label=Tour>Welcome <button onclick='this.parentNode.parentNode.remove()'>Start</button></div></div>";
+    let results = Desk::new().exercise(&Server::of([("/", page("Home", body))]).origin, &QUICK);
+    assert_ended(&results, &[("Start", Passed)]);
+    assert!(results.scenarios.iter().all(|scenario| !scenario.name.contains("Publish")));
+}

@@ -1,9 +1,9 @@
 //! Buttons, menus, tabs and dialogs must do something, and must not throw. So must the main navigation.
 
 use super::{Kind, MAY_IDLE, Page, Proposal};
-use crate::dom::Node;
 use crate::dom::content::{is_consent_banner, is_frame_of_app};
-use crate::dom::elements::{destination, is_button, submits};
+use crate::dom::elements::{destination, is_button, is_dialog, submits};
+use crate::dom::{Layout, Node};
 use crate::model::{Action, Category, Check, Link};
 use crate::scope::Scope;
 use crate::scope::actions::{is_action_label, is_action_link};
@@ -13,7 +13,8 @@ use crate::text::pattern;
 pub(super) fn propose(page: &Page, scope: &Scope) -> Vec<Proposal> {
     let dom = &page.rendered.dom;
     let mut proposals = vec![];
-    for node in dom.elements().filter(|node| node.is_visible() && (is_control(*node) || node.tag() == "a")) {
+    let within_reach = open_modal(page).unwrap_or(dom.root()).descendants();
+    for node in within_reach.filter(|node| node.is_visible() && (is_control(*node) || node.tag() == "a")) {
         let label = page.labels.of(node);
         let is_shown = node
             .rect()
@@ -53,6 +54,19 @@ pub(super) fn propose(page: &Page, scope: &Scope) -> Vec<Proposal> {
         proposals.push(Proposal { kind, key, scenario: scenario.expect(Check::Reacts, None) });
     }
     proposals
+}
+
+/// A dialog that the page opens with, and that keeps a visitor from all that is behind it.
+fn open_modal<'a>(page: &Page<'a>) -> Option<Node<'a>> {
+    let size = page.rendered.size;
+    let fills_window = |layout: &Layout| {
+        layout.fixed && layout.rect.width >= size.window_width as f32 && layout.rect.height >= size.window_height as f32
+    };
+    let is_modal =
+        |node: &Node| node.get("aria-modal") == "true" || node.is_within(|outer| outer.layout().is_some_and(fills_window));
+    let dialogs = page.rendered.dom.elements().filter(|node| node.is_visible() && is_dialog(*node));
+    let in_window = |node: &Node| node.rect().is_some_and(|rect| rect.x < size.window_width as f32 && rect.y < size.window_height as f32);
+    dialogs.filter(|node| is_modal(node) && in_window(node) && !node.text().is_empty() && !node.is_within(is_consent_banner)).last()
 }
 
 fn is_control(node: Node) -> bool {
