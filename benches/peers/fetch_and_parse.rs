@@ -2,6 +2,10 @@
 
 use futures_util::{StreamExt, stream};
 
+// As in the program, or the floor would not be one.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[tokio::main]
 async fn main() {
     let list = std::fs::read_to_string(std::env::args().nth(1).expect("a file of addresses")).unwrap();

@@ -62,11 +62,18 @@ fn open_modal<'a>(page: &Page<'a>) -> Option<Node<'a>> {
     let fills_window = |layout: &Layout| {
         layout.fixed && layout.rect.width >= size.window_width as f32 && layout.rect.height >= size.window_height as f32
     };
-    let is_modal =
-        |node: &Node| node.get("aria-modal") == "true" || node.is_within(|outer| outer.layout().is_some_and(fills_window));
+    let is_modal = |node: &Node| {
+        node.get("aria-modal") == "true" || node.is_within(|outer| outer.layout().is_some_and(fills_window))
+    };
     let dialogs = page.rendered.dom.elements().filter(|node| node.is_visible() && is_dialog(*node));
-    let in_window = |node: &Node| node.rect().is_some_and(|rect| rect.x < size.window_width as f32 && rect.y < size.window_height as f32);
-    dialogs.filter(|node| is_modal(node) && in_window(node) && !node.text().is_empty() && !node.is_within(is_consent_banner)).last()
+    let in_window = |node: &Node| {
+        node.rect().is_some_and(|rect| rect.x < size.window_width as f32 && rect.y < size.window_height as f32)
+    };
+    dialogs
+        .filter(|node| {
+            is_modal(node) && in_window(node) && !node.text().is_empty() && !node.is_within(is_consent_banner)
+        })
+        .last()
 }
 
 fn is_control(node: Node) -> bool {
