@@ -40,8 +40,6 @@ pub struct State {
     pub traffic: Traffic,
     /// The sessions of frames in other processes, by frame id.
     pub remote_frames: HashMap<String, Session>,
-    /// The sessions of those frames, and of workers.
-    pub children: Vec<Session>,
     /// While a scenario runs.
     pub watch: Option<Watch>,
     pub trace: Option<Trace>,
@@ -90,7 +88,6 @@ impl State {
             trail: vec![],
             traffic: Traffic::default(),
             remote_frames: HashMap::new(),
-            children: vec![],
             watch: None,
             trace: None,
             requests: HashMap::new(),
@@ -200,8 +197,6 @@ impl State {
             "Log.entryAdded" => parse::<Logged>(params)?.entry.into_error().into_iter().for_each(|m| self.report(m)),
             "Target.attachedToTarget" => {
                 let Attached { session_id, target_info } = parse(params)?;
-                self.guard_child(&session.child(&session_id));
-                self.children.push(session.child(&session_id));
                 if target_info.kind == "service_worker" {
                     session.tell(Network::SetBypassServiceWorker { bypass: true });
                 }

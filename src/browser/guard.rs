@@ -4,14 +4,17 @@
 
 use std::collections::HashSet;
 use std::sync::Mutex;
+use std::time::Duration;
 
-use headless_chrome::protocol::cdp::{Fetch, Page, Runtime};
+use futures_util::TryFutureExt;
+use futures_util::future::join_all;
+use headless_chrome::protocol::cdp::{Fetch, Page, Runtime, Target};
 use tokio::sync::watch;
 use url::Url;
 
 use super::connection::{ProtocolError, Session, blank};
 use super::events::State;
-use super::payloads::Paused;
+use super::payloads::{Attached, Paused};
 use super::record::{Record, Resource};
 use super::script::on_new_document;
 use super::tab::Tab;
@@ -20,6 +23,8 @@ use crate::scope::writes::{Ruling, WriteRules};
 /// What `scripts/hold-sockets.js` calls.
 pub(super) const BINDING: &str = "testerHeldSocket";
 const HOLD_SOCKETS: &str = include_str!("scripts/hold-sockets.js");
+/// One that has ended or is asleep never answers.
+const FOR_A_WORKER: Duration = Duration::from_millis(500);
 
 /// What a tab remembers for its scenario, from page to page.
 #[derive(Clone, Default)]
@@ -27,7 +32,11 @@ pub struct Watch {
     rules: WriteRules,
     /// From the first input on.
     armed: bool,
+    /// The id of the tab's context, which it shares with no other.
+    context: String,
     pub(super) frames: HashSet<String>,
+    /// The sessions of its workers and of its frames in other processes, which have sockets of their own.
+    children: Vec<Session>,
     pub(super) past: Vec<Record>,
     /// What would have been sent, in words.
     pub held: Vec<String>,
@@ -59,13 +68,41 @@ impl State {
             watch.held.push(what);
         }
     }
+}
 
-    /// A worker or a frame in another process has sockets of its own.
-    pub(super) fn guard_child(&self, child: &Session) {
-        if self.watch.as_ref().is_some_and(|watch| watch.armed && !watch.rules.allow_writes) {
-            child.tell(Runtime::Evaluate { expression: HOLD_SOCKETS.into(), ..blank() });
-        }
+impl Watch {
+    fn holds_sockets(&self) -> bool {
+        self.armed && !self.rules.allow_writes
     }
+}
+
+/// Takes in a worker or a frame of a tab, if that is being watched.
+pub(super) fn watch_child(tab: &watch::Sender<State>, child: Session) {
+    tab.send_modify(|state| {
+        let Some(watch) = &mut state.watch else { return };
+        let tab = tab.clone();
+        child.listen(move |child, method, params| {
+            if method == "Runtime.bindingCalled" {
+                tab.send_modify(|state| drop(state.handle(child, method, params)));
+            }
+        });
+        if watch.holds_sockets() {
+            drop(hold_sockets_of(&child));
+        }
+        watch.children.push(child);
+    });
+}
+
+/// Returns once they are held, but need not be waited for.
+fn hold_sockets_of(child: &Session) -> impl Future<Output = Result<(), ProtocolError>> + use<> {
+    child.tell(Runtime::Enable(None));
+    child.tell(Runtime::AddBinding { name: BINDING.into(), ..blank() });
+    child
+        .call_within::<serde::de::IgnoredAny, _>(
+            FOR_A_WORKER,
+            Runtime::Evaluate { expression: HOLD_SOCKETS.into(), ..blank() },
+        )
+        .map_ok(drop)
 }
 
 /// The watched tabs of one browser. Once there has been one, no unknown sender may write.
@@ -108,7 +145,19 @@ impl Guard {
         ruling == Ruling::Hold
     }
 
+    /// A shared worker belongs to no tab, so it is given to the one in its context.
+    pub(super) fn adopt(&self, browser: &Session, Attached { session_id, target_info }: Attached) {
+        let guard = self.0.lock().unwrap();
+        let is_its =
+            |watch: &Watch| target_info.kind == "shared_worker" && watch.context == target_info.browser_context_id;
+        let mut tabs = guard.iter().flat_map(|(_, tabs)| tabs);
+        if let Some(tab) = tabs.find(|tab| tab.borrow().watch.as_ref().is_some_and(is_its)) {
+            watch_child(tab, browser.child(&session_id));
+        }
+    }
+
     pub(super) fn release(&self, tab: &watch::Sender<State>) {
+        tab.borrow().watch.iter().flat_map(|watch| &watch.children).for_each(Session::forget);
         self.0.lock().unwrap().iter_mut().for_each(|(_, tabs)| tabs.retain(|other| !other.same_channel(tab)));
     }
 }
@@ -119,9 +168,17 @@ impl Tab {
         let browser = &self.context.browser;
         let strictest = WriteRules { read_only: rules.read_only.clone(), ..WriteRules::default() };
         self.state.send_modify(|state| {
-            state.watch = Some(Watch { rules, frames: [self.id.clone()].into(), ..Watch::default() })
+            state.watch = Some(Watch {
+                rules,
+                context: self.context.id.clone(),
+                frames: [self.id.clone()].into(),
+                ..Watch::default()
+            })
         });
         if may_hold {
+            let shared_workers = Target::FilterEntry { exclude: None, Type: Some("shared_worker".into()) };
+            let filter = Some(vec![shared_workers]);
+            browser.session.tell(Target::SetAutoAttach { auto_attach: true, flatten: Some(true), filter, ..blank() });
             browser.guard.0.lock().unwrap().get_or_insert((strictest, vec![])).1.push(self.state.clone());
             browser.intercepting.get_or_try_init(|| browser.session.run(blank::<Fetch::Enable>())).await?;
         }
@@ -135,10 +192,10 @@ impl Tab {
             return Ok(false);
         }
         self.state.send_modify(|state| state.watch.iter_mut().for_each(|watch| watch.armed = true));
-        if !self.watched().rules.allow_writes {
+        let watch = self.watched();
+        if watch.holds_sockets() {
             self.session.run(on_new_document(HOLD_SOCKETS, None, true)).await?;
-            let state = self.state.borrow();
-            state.children.iter().for_each(|child| state.guard_child(child));
+            join_all(watch.children.iter().map(hold_sockets_of)).await;
         }
         Ok(true)
     }

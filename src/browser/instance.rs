@@ -64,6 +64,7 @@ impl Browser {
                 "Fetch.requestPaused" => {
                     parse(params).into_iter().for_each(|paused| steer(session, &scope, &guard, paused))
                 }
+                "Target.attachedToTarget" => parse(params).into_iter().for_each(|new| guard.adopt(session, new)),
                 "Target.targetCreated" => {
                     let Ok(new) = parse::<Attached>(params) else { return };
                     has_service_workers.fetch_or(new.target_info.kind == "service_worker", Ordering::Relaxed);

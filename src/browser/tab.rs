@@ -11,9 +11,11 @@ use tokio::sync::watch;
 use tokio::time::Instant;
 use url::Url;
 
-use super::connection::{ProtocolError, Session, blank};
+use super::connection::{ProtocolError, Session, blank, parse};
 use super::events::{Gate, Stage, State};
+use super::guard;
 use super::instance::Context;
+use super::payloads::Attached;
 use super::record::{Document, Record};
 use super::script::on_new_document;
 use crate::model::SkipReason;
@@ -87,7 +89,14 @@ impl Tab {
         let state = watch::Sender::new(State::new(id.clone(), scope, proxy_auth));
         session.listen({
             let state = state.clone();
-            move |session, method, params| state.send_modify(|state| drop(state.handle(session, method, params)))
+            move |session, method, params| {
+                state.send_modify(|state| drop(state.handle(session, method, params)));
+                if method == "Target.attachedToTarget"
+                    && let Ok(Attached { session_id, .. }) = parse(params)
+                {
+                    guard::watch_child(&state, session.child(&session_id));
+                }
+            }
         });
         let tab = Self {
             session,

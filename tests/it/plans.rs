@@ -264,8 +264,8 @@ fn allowed_writes_still_leave_deletes_alone() {
     assert_eq!(["/write", "/items/1/delete", "/items/1"].map(|path| site.hits(path)), [2, 0, 0]);
 }
 
-#[test]
-fn socket_messages_are_held() {
+/// Its address, and the texts that it gets.
+fn socket_server() -> (std::net::SocketAddr, std::sync::mpsc::Receiver<String>) {
     use tokio_tungstenite::tungstenite;
 
     let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
@@ -280,6 +280,50 @@ fn socket_messages_are_held() {
             });
         }
     });
+    (address, heard)
+}
+
+#[test]
+fn a_workers_socket_messages_are_held() {
+    for (start, greet) in [
+        (
+            "const port = new Worker('/worker.js'); port.onmessage = show",
+            "onmessage = write; open.then(() => postMessage(0))",
+        ),
+        (
+            "const { port } = new SharedWorker('/worker.js'); port.onmessage = show",
+            "onconnect = ({ ports: [port] }) => { port.onmessage = write; open.then(() => port.postMessage(0)) }",
+        ),
+        (
+            "let port; navigator.serviceWorker.register('/worker.js'); navigator.serviceWorker.onmessage = show;\
+             navigator.serviceWorker.ready.then(({ active }) => (port = active).postMessage('hi'))",
+            "onmessage = ({ data, source }) => data === 'hi' ? open.then(() => source.postMessage(0)) : write()",
+        ),
+    ] {
+        let (address, heard) = socket_server();
+        let worker = format!(
+            "const socket = new WebSocket('ws://{address}'), write = () => socket.send('write');\
+             const open = new Promise((resolve) => socket.onopen = resolve); {greet}"
+        );
+        let body = format!(
+            "<button id=send hidden onclick='port.postMessage(0)'>Send</button><script>const show = () => send.hidden = false; {start}</script>"
+        );
+        let mut plan = clicks(&["send"]);
+        plan[0]["steps"] = json!([{ "action": "wait", "target": "#send" }, step("click", "#send", "")]);
+        let results =
+            play(&Server::of([("/", page("Home", &body)), ("/worker.js", file("text/javascript", worker))]), plan);
+        assert_eq!(
+            results.scenarios[0].held_writes,
+            [format!("would have sent a message to ws://{address}/")],
+            "{start}"
+        );
+        assert_eq!(heard.try_iter().count(), 0, "{start}");
+    }
+}
+
+#[test]
+fn socket_messages_are_held() {
+    let (address, heard) = socket_server();
     let body = format!(
         "<button id=send hidden onclick=\"socket.send('write')\">Send</button><script>const socket = new WebSocket('ws://{address}');\
         socket.onopen = () => {{ socket.send('hello'); send.hidden = false }}</script>"
