@@ -123,18 +123,10 @@ pub(super) fn signing_in(moves: Option<&[Move]>) -> Vec<Item> {
     }
 }
 
-/// The steps and assertions in the order in which they came, under the lines of the test that led to them.
+/// The moves, under the lines of the test that led to them.
 fn moves_of(scenario: &ScenarioResult) -> Vec<Item> {
-    let mut moves: Vec<_> = (scenario.steps.iter().enumerate())
-        .map(|(at, done)| ((at, 1), Move::Do(done.asked.clone()), done.page.clone()))
-        .chain(scenario.assertions.iter().map(|done| {
-            let after = done.asked.after.unwrap_or(scenario.steps.len());
-            ((after, 0), Move::Expect(Assertion { after: None, ..done.asked.clone() }), done.page.clone())
-        }))
-        .collect();
-    moves.sort_by_key(|(order, ..)| *order);
     let is_template = scenario.author == Author::Test;
-    let mut moves = moves.into_iter().map(|(_, made, on)| Item::Move { made, on, is_template });
+    let mut moves = scenario.moves().map(|(made, on)| Item::Move { made, on, is_template });
 
     let mut items = vec![];
     for line in scenario.test.iter().flat_map(|test| &test.lines) {

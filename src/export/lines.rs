@@ -5,7 +5,9 @@ use serde::Serialize;
 use url::Url;
 
 use super::case::{Case, Item};
-use super::locators::PageObjects;
+use super::locators;
+use super::names::Name;
+use super::pages::PageObjects;
 use super::profile::Writer;
 use super::text::{Likeness, PASSWORD, Pattern, Text};
 use crate::browser::Chord;
@@ -28,10 +30,13 @@ struct Slots {
 }
 
 /// The body of a test.
-pub struct Body<'a> {
+pub struct Body<'a, 'c> {
     writer: &'a Writer,
-    case: &'a Case,
-    pub pages: PageObjects,
+    case: &'c Case,
+    /// The project's, with what this test adds.
+    pub objects: PageObjects<'a>,
+    /// Those of them that it uses.
+    pub pages: Vec<Name>,
     pub lines: Vec<String>,
     pub needs_axe: bool,
     has_expectation: bool,
@@ -42,12 +47,13 @@ pub struct Body<'a> {
     is_template: bool,
 }
 
-impl<'a> Body<'a> {
-    pub fn of(case: &'a Case, writer: &'a Writer) -> Result<Self> {
+impl<'a, 'c> Body<'a, 'c> {
+    pub fn of(case: &'c Case, writer: &'a Writer, objects: PageObjects<'a>) -> Result<Self> {
         let mut body = Self {
             writer,
             case,
-            pages: PageObjects::default(),
+            objects,
+            pages: vec![],
             lines: vec![],
             needs_axe: false,
             has_expectation: false,
@@ -101,10 +107,7 @@ impl<'a> Body<'a> {
         if let Some(target) = &step.target {
             let is_visible = !matches!(step.action, Upload | Check | Uncheck | ScrollTo);
             slots.element = self.element(target, is_visible)?;
-            let is_unique =
-                matches!(target, Target::Described(Locator { exact: true, .. } | Locator { nth: Some(_), .. }));
-            slots.one =
-                if is_unique && step.action != Wait { slots.element.clone() } else { self.first(&slots.element)? };
+            slots.one = self.one_of(&slots.element, is_unique(target) && step.action != Wait)?;
         }
         if matches!(step.action, Navigate | Back | Forward | Reload | CloseTab) {
             self.let_settle()?;
@@ -253,7 +256,9 @@ impl<'a> Body<'a> {
             }
             None => self.writer.render("body", ())?,
         };
-        slots.one = self.first(&slots.element)?;
+        // Several may be there, or hidden, but a state is that of one.
+        let is_one = assertion.target.as_ref().is_some_and(is_unique) && !matches!(kind, "exists" | "visible" | "hidden");
+        slots.one = self.one_of(&slots.element, is_one)?;
         self.expect(kind, slots)
     }
 
@@ -310,11 +315,16 @@ impl<'a> Body<'a> {
             return Err(self.cannot(&format!("“{target}”, which only a model can find")));
         }
         let text = if self.is_template { Text::template } else { Text::plain };
-        self.pages.member(self.writer, self.on.as_ref(), &locator, is_visible, text)
+        let code = locators::spell(self.writer, &locator, is_visible, text)?;
+        let (page, name) = self.objects.member(&Name::of_page(self.on.as_ref()), Name::of_element(&locator), code)?;
+        if !self.pages.contains(&page) {
+            self.pages.push(page.clone());
+        }
+        self.writer.render("member", minijinja::context! { page, name })
     }
 
-    fn first(&self, element: &str) -> Result<String> {
-        if self.writer.has("first") {
+    fn one_of(&self, element: &str, is_unique: bool) -> Result<String> {
+        if !is_unique && self.writer.has("first") {
             self.writer.render("first", minijinja::context! { element })
         } else {
             Ok(element.into())
@@ -335,6 +345,11 @@ impl<'a> Body<'a> {
             "Keep running it with tester, or choose another profile.",
         )
     }
+}
+
+/// Of the matches of any other, the runner takes the first.
+fn is_unique(target: &Target) -> bool {
+    matches!(target, Target::Described(Locator { exact: true, .. } | Locator { nth: Some(_), .. }))
 }
 
 /// The run hides what is typed into a password field, but not if it is too short or plain to be told from other words.

@@ -1,64 +1,15 @@
-//! The page objects of one test: a class for each page, with a member for each element that is used on it.
+//! Spells a locator in a profile's code.
 
 use minijinja::context;
-use serde::Serialize;
-use url::Url;
 
-use super::names::Name;
 use super::profile::Writer;
 use super::text::{Likeness, Pattern, Text};
 use crate::Result;
 use crate::model::Locator;
 
-#[derive(Default, Serialize)]
-pub struct PageObjects(Vec<Page>);
-
-#[derive(Serialize)]
-struct Page {
-    name: Name,
-    members: Vec<Member>,
-}
-
-#[derive(Serialize)]
-struct Member {
-    name: Name,
-    code: String,
-}
-
-impl PageObjects {
-    /// The code with which a test refers to an element.
-    pub fn member(
-        &mut self,
-        writer: &Writer,
-        on: Option<&Url>,
-        locator: &Locator,
-        is_visible: bool,
-        text: fn(&str) -> Text,
-    ) -> Result<String> {
-        let spelling = Spelling { writer, text };
-        let code =
-            if writer.has("byRole") { spelling.native(locator, is_visible)? } else { spelling.for_finder(locator)? };
-        let name = Name::of_page(on);
-        if self.0.iter().all(|page| page.name != name) {
-            self.0.push(Page { name: name.clone(), members: vec![] });
-        }
-        let page = self.0.iter_mut().find(|page| page.name == name).expect("it was just added");
-        let at = page.members.iter().position(|member| member.code == code).unwrap_or_else(|| {
-            let name = Name::of_element(locator).unlike(page.members.iter().map(|member| &member.name));
-            page.members.push(Member { name, code });
-            page.members.len() - 1
-        });
-        writer.render("member", context! { page => page.name.clone(), name => page.members[at].name.clone() })
-    }
-
-    /// The code of every member.
-    pub fn locators(&self) -> Vec<&str> {
-        self.0.iter().flat_map(|page| &page.members).map(|member| &*member.code).collect()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
+pub fn spell(writer: &Writer, locator: &Locator, is_visible: bool, text: fn(&str) -> Text) -> Result<String> {
+    let spelling = Spelling { writer, text };
+    if writer.has("byRole") { spelling.native(locator, is_visible) } else { spelling.for_finder(locator) }
 }
 
 struct Spelling<'a> {
@@ -84,9 +35,10 @@ impl Spelling<'_> {
     fn native(&self, locator: &Locator, is_visible: bool) -> Result<String> {
         let Locator { role, name, label, text, test_id, css, within, nth, exact, .. } = locator;
         let render = |kind, scope: &str, value: String| self.writer.render(kind, context! { scope, value });
-        let sought = |words: &String| match exact {
-            true => self.writer.language.regex(&Pattern::new(&(self.text)(words), Likeness::Name)),
-            false => self.string(words),
+        // Unless it must be exact, a part of a name will do, but only on a page where nothing has all of it.
+        let by_words = |words: &String, way: &dyn Fn(String) -> Result<String>| {
+            let whole = way(self.writer.language.regex(&Pattern::new(&(self.text)(words), Likeness::Name)))?;
+            if *exact { Ok(whole) } else { render("preferring", &whole, way(self.string(words))?) }
         };
         let page = self.writer.render("page", ())?;
         let scope = within.as_deref().map_or(Ok(page), |around| self.native(around, false))?;
@@ -100,12 +52,16 @@ impl Spelling<'_> {
         if let Some((role, tag)) = tag {
             ways.push(render("byCss", &scope, self.writer.language.literal(&format!("{tag}, [role={role}]")))?);
         } else if let Some(role) = role {
-            let name = name.as_ref().or(label.as_ref()).map(sought);
-            ways.push(
-                self.writer.render("byRole", context! { scope => &*scope, role => &**role, name, exact => *exact })?,
-            );
+            let named = |name: Option<String>| {
+                self.writer.render("byRole", context! { scope => &*scope, role => &**role, name })
+            };
+            ways.push(match name.as_ref().or(label.as_ref()) {
+                Some(words) => by_words(words, &|name| named(Some(name)))?,
+                None => named(None)?,
+            });
         } else if let Some(words) = label.as_ref().or(name.as_ref()) {
-            ways.push(render(if label.is_some() { "byLabel" } else { "byName" }, &scope, sought(words))?);
+            let kind = if label.is_some() { "byLabel" } else { "byName" };
+            ways.push(by_words(words, &|name| render(kind, &scope, name))?);
         }
         ways.extend(test_id.as_ref().map(|id| render("byTestId", &scope, self.string(id))).transpose()?);
         if let Some(css) = css {
@@ -122,7 +78,7 @@ impl Spelling<'_> {
         let mut code = match (ways.next(), text) {
             (Some(first), Some(text)) => render("withText", &first, self.string(text))?,
             (Some(first), None) => first,
-            (None, text) => render("byText", &scope, text.as_ref().map(sought).unwrap_or_default())?,
+            (None, text) => by_words(&text.clone().unwrap_or_default(), &|words| render("byText", &scope, words))?,
         };
         for way in ways {
             code = render("and", &code, way)?;

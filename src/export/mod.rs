@@ -6,6 +6,7 @@ mod finding;
 mod lines;
 mod locators;
 mod names;
+mod pages;
 mod profile;
 mod replay;
 mod seal;
@@ -22,6 +23,7 @@ pub use replay::replay;
 use crate::settings::Profile;
 use crate::{Error, Result, files};
 use names::Name;
+use pages::PageObjects;
 use profile::{Writer, calls};
 
 const AXE: [(&str, &str); 2] = [
@@ -44,72 +46,83 @@ pub struct Exported {
 
 /// Writes a test and its page objects for each case, under `root`. API tests are always TypeScript.
 pub fn export(cases: &[Case], profile: Profile, root: &Path) -> Result<Exported> {
-    let (mut exporter, mut names) = (Exporter { root, done: Exported::default() }, vec![]);
     let (for_pages, for_apis) = (Writer::new(profile), Writer::new(Profile::TypescriptPlaywright));
+    let mut exporter = Exporter { root, objects: PageObjects::read(&for_pages, root)?, done: Exported::default() };
+    let mut names = vec![];
     for case in cases {
         let (name, writer) =
             (Name::of_test(&case.title).unlike(names.iter()), if case.is_api() { &for_apis } else { &for_pages });
-        match Draft::of(case, &name, writer) {
+        match Draft::of(case, &name, writer, &exporter.objects) {
             Ok(draft) => exporter.write(draft, writer)?,
             Err(refusal) => exporter.done.refused.push(refusal),
         }
         names.push(name);
     }
+    let mut seen = std::collections::HashSet::new();
+    exporter.done.written.retain(|path| seen.insert(path.clone()));
     Ok(exporter.done)
 }
 
 /// The files of one test, by path.
-struct Draft {
+struct Draft<'a> {
     /// The test first.
     own: Vec<(String, String)>,
-    is_api: bool,
+    /// What it imports, and other tests may too.
+    shared: Vec<(String, String)>,
+    /// The project's, with what it adds, if it uses any.
+    objects: Option<PageObjects<'a>>,
     needs_axe: bool,
 }
 
-impl Draft {
-    fn of(case: &Case, name: &Name, writer: &Writer) -> Result<Self> {
-        let (layout, literal) = (writer.profile.layout(), |text: &str| writer.language.literal(text));
+impl<'a> Draft<'a> {
+    fn of(case: &Case, name: &Name, writer: &'a Writer, objects: &PageObjects<'a>) -> Result<Self> {
+        let literal = |text: &str| writer.language.literal(text);
         let about = context! {
             name => name.clone(),
             title => literal(&case.title),
             site => literal(&case.site.origin().ascii_serialization()),
             tags => case.tags.iter().map(|tag| literal(&format!("@{}", tag.replace(char::is_whitespace, "-")))).collect::<Vec<_>>(),
         };
-        let (parts, slots, needs_axe) = if case.is_api() {
-            (vec![api::SPEC, api::CLIENT], Value::from(Serde(api::Calls::of(case, writer)?)), false)
-        } else {
-            let lines::Body { pages, lines, needs_axe, .. } = lines::Body::of(case, writer)?;
-            let parts = if pages.is_empty() { vec![layout.spec] } else { vec![layout.spec, layout.pages] };
-            let scripted = lines.iter().any(|line| calls(line, "checks"));
-            (
-                parts,
-                context! { members => Serde(pages.locators()), pages => Serde(&pages), lines, scripted, axe => needs_axe },
-                needs_axe,
-            )
+        let fill = |(path, template), slots: &Value| {
+            let slots = context! { ..about.clone(), ..slots.clone() };
+            Ok((writer.fill(path, slots.clone())?, writer.fill(template, slots)?))
         };
-        let slots = context! { ..about, ..slots };
-        let fill = |(path, template)| Ok((writer.fill(path, slots.clone())?, writer.fill(template, slots.clone())?));
-        Ok(Self { own: parts.into_iter().map(fill).collect::<Result<_>>()?, is_api: case.is_api(), needs_axe })
+        if case.is_api() {
+            let slots = Value::from(Serde(api::Calls::of(case, writer)?));
+            let own = [api::SPEC, api::CLIENT].into_iter().map(|part| fill(part, &slots)).collect::<Result<_>>()?;
+            let shared = vec![(api::SUPPORT.0.into(), api::SUPPORT.1.into())];
+            return Ok(Self { own, shared, objects: None, needs_axe: false });
+        }
+        let lines::Body { objects, pages, lines, needs_axe, .. } = lines::Body::of(case, writer, objects.clone())?;
+        let (shared, objects) = (objects.files_of(&pages)?, Some(objects).filter(|_| !pages.is_empty()));
+        let scripted = lines.iter().any(|line| calls(line, "checks"));
+        let slots = context! { pages => Serde(&pages), lines, scripted, axe => needs_axe };
+        Ok(Self { own: vec![fill(writer.layout.spec, &slots)?], shared, objects, needs_axe })
     }
 }
 
 struct Exporter<'a> {
     root: &'a Path,
+    objects: PageObjects<'a>,
     done: Exported,
 }
 
-impl Exporter<'_> {
-    fn write(&mut self, draft: Draft, writer: &Writer) -> Result<()> {
-        let (layout, marker) = (writer.profile.layout(), writer.language.comment(""));
-        // A test that was edited may rely on its page objects as they are, and the other way round.
+impl<'a> Exporter<'a> {
+    fn write(&mut self, draft: Draft<'a>, writer: &Writer) -> Result<()> {
+        let (layout, marker) = (&writer.layout, writer.language.comment(""));
+        // An API test that was edited may rely on its client as it is, and the other way round.
         let edited: Vec<_> =
             draft.own.iter().map(|(path, _)| self.root.join(path)).filter(|path| seal::is_edited(path)).collect();
         if !edited.is_empty() {
             self.done.kept.extend(edited);
             return Ok(());
         }
-        let own = draft.own.iter().map(|(path, text)| (&**path, &**text));
-        for (path, text) in own.chain(layout.support.iter().copied()).chain(draft.is_api.then_some(api::SUPPORT)) {
+        if let Some(objects) = draft.objects {
+            objects.save()?;
+            self.objects = objects;
+        }
+        let drafted = draft.shared.iter().chain(&draft.own).map(|(path, text)| (&**path, &**text));
+        for (path, text) in drafted.chain(layout.support.iter().copied()) {
             self.keep_current(path, marker.trim(), text)?;
         }
         self.keep_current(&format!("{}/checks.js", layout.scripts), "//", &page_script())?;

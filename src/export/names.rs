@@ -6,7 +6,8 @@ use crate::model::Locator;
 use crate::text::{digest, pattern, words};
 
 /// Lower-case words, of which the first starts with a letter.
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(try_from = "Vec<String>")]
 pub struct Name(Vec<String>);
 
 impl Name {
@@ -68,11 +69,29 @@ impl Name {
         self
     }
 
+    /// Itself, and then itself with 2, 3 and so on.
+    pub fn with_numbers(&self) -> impl Iterator<Item = Self> {
+        [self.clone()].into_iter().chain((2..).map(|number| Self([&self.0[..], &[number.to_string()]].concat())))
+    }
+
+    /// Whether the two could be one name in code, or on a file system that ignores case.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.0.concat() == other.0.concat()
+    }
+
     /// Numbered, if it has to be.
-    pub fn unlike<'a>(self, taken: impl Iterator<Item = &'a Self> + Clone) -> Self {
-        let numbered = (2..).map(|number| Self([&self.0[..], &[number.to_string()]].concat()));
-        let is_free = |name: &Self| taken.clone().all(|other| other.0.concat() != name.0.concat());
-        [self.clone()].into_iter().chain(numbered).find(is_free).expect("there are enough numbers")
+    pub fn unlike<'a>(&self, taken: impl Iterator<Item = &'a Self> + Clone) -> Self {
+        let is_free = |name: &Self| !taken.clone().any(|other| other.is_like(name));
+        self.with_numbers().find(is_free).expect("there are enough numbers")
+    }
+}
+
+impl TryFrom<Vec<String>> for Name {
+    type Error = &'static str;
+
+    fn try_from(words: Vec<String>) -> Result<Self, Self::Error> {
+        let is_plain = !words.is_empty() && words.iter().all(|word| pattern!("^[[:alnum:]]+$").is_match(word) && word.is_ascii());
+        is_plain.then_some(Self(words)).ok_or("a name must be words of letters and digits")
     }
 }
 

@@ -15,7 +15,8 @@ pub struct Layout {
     pub lines: &'static str,
     /// The templates of a test's path and of its file.
     pub spec: (&'static str, &'static str),
-    pub pages: (&'static str, &'static str),
+    /// Likewise, of a page object.
+    pub page: (&'static str, &'static str),
     /// What the tests import.
     pub support: &'static [(&'static str, &'static str)],
     /// The folder of the scripts that run in the page.
@@ -27,13 +28,13 @@ pub struct Layout {
 }
 
 macro_rules! layout {
-    ($folder:literal, $language:ident, spec $spec:literal, pages $pages:literal, scripts $scripts:literal,
+    ($folder:literal, $language:ident, spec $spec:literal, page $page:literal, scripts $scripts:literal,
      support [$($support:literal => $to:literal),*], project [$($project:literal => $at:literal),*], $command:literal) => {
         Layout {
             language: Language::$language,
             lines: include_str!(concat!("profiles/", $folder, "/lines.txt")),
             spec: ($spec, include_str!(concat!("profiles/", $folder, "/spec.jinja"))),
-            pages: ($pages, include_str!(concat!("profiles/", $folder, "/pages.jinja"))),
+            page: ($page, include_str!(concat!("profiles/", $folder, "/page.jinja"))),
             support: &[$(($to, include_str!(concat!("profiles/", $folder, "/", $support)))),*],
             scripts: $scripts,
             project: &[$(($at, include_str!(concat!("profiles/", $folder, "/", $project)))),*],
@@ -48,11 +49,11 @@ impl Profile {
         self.layout().command
     }
 
-    pub(super) fn layout(self) -> Layout {
+    fn layout(self) -> Layout {
         match self {
             Self::TypescriptPlaywright => layout!("typescript-playwright", JavaScript,
                 spec "packages/test-framework/tests/{{ name|join('-') }}.spec.ts",
-                pages "packages/test-framework/pages/{{ name|join('-') }}.ts",
+                page "packages/test-framework/pages/{{ name|join('-') }}.ts",
                 scripts "packages/test-framework/support",
                 support ["support.ts" => "packages/test-framework/support/index.ts"],
                 project [
@@ -63,14 +64,14 @@ impl Profile {
                 "tester replay"),
             Self::PythonPlaywright => layout!("python-playwright", Python,
                 spec "tests/generated/test_{{ name|join('_') }}.py",
-                pages "tests/generated/pages/{{ name|join('_') }}_pages.py",
+                page "tests/generated/pages/{{ name|join('_') }}.py",
                 scripts "tests/generated",
                 support ["support.py" => "tests/generated/support.py"],
                 project ["conftest.py" => "tests/generated/conftest.py", "__init__.py" => "tests/generated/__init__.py"],
                 "pip install pytest-playwright && pytest tests/generated"),
             Self::JavaSelenium => layout!("java-selenium", Java,
                 spec "src/test/java/tester/generated/{{ name|pascal }}Test.java",
-                pages "src/test/java/tester/generated/pages/{{ name|pascal }}Pages.java",
+                page "src/test/java/tester/generated/pages/{{ name|pascal }}.java",
                 scripts "src/test/resources/tester/generated",
                 support [
                     "Browser.java" => "src/test/java/tester/generated/Browser.java",
@@ -81,21 +82,21 @@ impl Profile {
                 "mvn test"),
             Self::Cypress => layout!("cypress", JavaScript,
                 spec "cypress/e2e/generated/{{ name|join('-') }}.cy.js",
-                pages "cypress/support/pages/{{ name|join('-') }}.js",
+                page "cypress/support/pages/{{ name|join('-') }}.js",
                 scripts "cypress/support",
                 support ["support.js" => "cypress/support/tester.js"],
                 project ["package.json" => "package.json", "cypress.config.cjs" => "cypress.config.cjs"],
                 "npm install && npx cypress run"),
             Self::Webdriverio => layout!("webdriverio", JavaScript,
                 spec "test/specs/generated/{{ name|join('-') }}.js",
-                pages "test/pageobjects/{{ name|join('-') }}.js",
+                page "test/pageobjects/{{ name|join('-') }}.js",
                 scripts "test/support",
                 support ["support.js" => "test/support/index.js"],
                 project ["package.json" => "package.json", "wdio.conf.js" => "wdio.conf.js"],
                 "npm install && npx wdio run wdio.conf.js"),
             Self::CsharpSelenium => layout!("csharp-selenium", CSharp,
                 spec "tests/Tester.Tests/Generated/{{ name|pascal }}Test.cs",
-                pages "tests/Tester.Tests/Generated/Pages/{{ name|pascal }}Pages.cs",
+                page "tests/Tester.Tests/Generated/Pages/{{ name|pascal }}.cs",
                 scripts "tests/Tester.Tests/Generated",
                 support [
                     "Browser.cs" => "tests/Tester.Tests/Generated/Browser.cs",
@@ -106,7 +107,7 @@ impl Profile {
                 "dotnet test tests/Tester.Tests"),
             Self::CsharpPlaywright => layout!("csharp-playwright", CSharp,
                 spec "tests/Tester.Playwright.Tests/Generated/{{ name|pascal }}Test.cs",
-                pages "tests/Tester.Playwright.Tests/Generated/Pages/{{ name|pascal }}Pages.cs",
+                page "tests/Tester.Playwright.Tests/Generated/Pages/{{ name|pascal }}.cs",
                 scripts "tests/Tester.Playwright.Tests/Generated",
                 support [
                     "Checks.cs" => "tests/Tester.Playwright.Tests/Generated/Checks.cs",
@@ -122,6 +123,7 @@ impl Profile {
 pub struct Writer {
     pub profile: Profile,
     pub language: Language,
+    pub layout: Layout,
     templates: Environment<'static>,
 }
 
@@ -137,7 +139,7 @@ impl Writer {
         for (kind, template) in layout.lines.lines().filter_map(|line| line.split_once(": ")) {
             templates.add_template(kind, template).expect("the templates are valid");
         }
-        Self { profile, language: layout.language, templates }
+        Self { profile, language: layout.language, layout, templates }
     }
 
     pub fn has(&self, kind: &str) -> bool {

@@ -367,18 +367,16 @@ pub struct ScenarioResult {
 }
 
 impl ScenarioResult {
-    /// The scenario that this run came to, if it passed. In its values, `${NAME}` stands for the secret in that
-    /// environment variable.
-    pub fn resolved(&self) -> Option<Scenario> {
-        (self.status == Outcome::Passed).then(|| Scenario {
-            name: self.name.clone(),
-            category: self.category,
-            tags: self.tags.clone(),
-            anonymous: false,
-            read_only: false,
-            steps: self.steps.iter().map(|done| done.asked.clone()).collect(),
-            assertions: self.assertions.iter().map(|done| done.asked.clone()).collect(),
-        })
+    /// Its steps and assertions in the order in which they came, each with the page that it was made on.
+    pub fn moves(&self) -> impl Iterator<Item = (Move, Option<Url>)> {
+        let steps = self.steps.iter().enumerate().map(|(at, done)| ((at, 1), Move::Do(done.asked.clone()), &done.page));
+        let assertions = self.assertions.iter().map(|done| {
+            let after = done.asked.after.unwrap_or(self.steps.len());
+            ((after, 0), Move::Expect(Assertion { after: None, ..done.asked.clone() }), &done.page)
+        });
+        let mut moves: Vec<_> = steps.chain(assertions).collect();
+        moves.sort_by_key(|(order, ..)| *order);
+        moves.into_iter().map(|(_, made, page)| (made, page.clone()))
     }
 
     /// The message of the finding that it is when it fails.

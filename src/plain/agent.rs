@@ -1,6 +1,6 @@
 //! Has the model work out one step. It only proposes: the runner makes each move, and decides how the step ends.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::json;
 use tokio::time::Instant;
 
@@ -17,7 +17,7 @@ use crate::scenario::generator::{object, one_of};
 use crate::text::{pattern, shorten};
 
 /// Explained in `prompts/act.txt`.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Verb {
     Click,
@@ -129,31 +129,12 @@ impl Session<'_> {
         done: &[String],
         setbacks: &Setbacks,
     ) -> Result<Result<(Outline, Proposal), String>, Stop> {
-        use Verb::*;
-
         self.calm_down().await?;
         let mut outline = self.outline(step).await?;
         outline.hide_links_out_of(&self.play.site().scope);
-        let verbs = [
-            Click,
-            Fill,
-            Select,
-            Check,
-            Uncheck,
-            Hover,
-            Press,
-            Upload,
-            Download,
-            Open,
-            Back,
-            SwitchTab,
-            AcceptDialog,
-            Done,
-            GiveUp,
-        ];
-        let schema = object(
-            json!({ "element": one_of(&outline.labels()), "action": one_of(&verbs), "value": { "type": "string" } }),
-        );
+        let verbs = json!({ "type": "string", "enum": schemars::schema_for!(Verb).get("enum") });
+        let schema =
+            object(json!({ "element": one_of(&outline.labels()), "action": verbs, "value": { "type": "string" } }));
         let files = Some(self.files_to_offer(step))
             .filter(|files| !files.is_empty() && pattern!("upload|attach|file").is_match(step));
         let hint = outline.closest().filter(|_| done.is_empty() && setbacks.0.is_empty());

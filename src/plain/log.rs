@@ -9,7 +9,7 @@ use super::variables::Vault;
 use super::{Kind, Test};
 use crate::browser::Exchange;
 use crate::model::{
-    Author, Category, Done, FORMAT_VERSION, Means, Move, Outcome, Phase, Scenario, ScenarioResult, TestLine, TestRecord,
+    Assertion, Author, Category, Done, FORMAT_VERSION, Means, Move, Outcome, Phase, Scenario, ScenarioResult, TestLine, TestRecord,
 };
 use crate::scenario::Stop;
 use crate::secrets::Secrets;
@@ -106,28 +106,18 @@ impl Log {
     /// Notes a move that was made, or that ended the line.
     pub fn note(&mut self, made: Move, outcome: &Result<(), Stop>, began: Instant) {
         self.line().moves.push(made.clone());
-        let ((status, detail), duration_ms) = (judged(outcome), began.elapsed().as_millis() as u64);
         match made {
-            Move::Do(asked) => self.result.steps.push(Done {
-                asked,
-                page: self.page.clone(),
-                status,
-                detail,
-                duration_ms,
-                screenshot: None,
-            }),
-            Move::Expect(mut asked) => {
-                asked.after = Some(self.result.steps.len());
-                self.result.assertions.push(Done {
-                    asked,
-                    page: self.page.clone(),
-                    status,
-                    detail,
-                    duration_ms,
-                    screenshot: None,
-                });
+            Move::Do(step) => self.result.steps.push(self.done(step, outcome, began)),
+            Move::Expect(assertion) => {
+                let assertion = Assertion { after: Some(self.result.steps.len()), ..assertion };
+                self.result.assertions.push(self.done(assertion, outcome, began));
             }
         }
+    }
+
+    fn done<T>(&self, asked: T, outcome: &Result<(), Stop>, began: Instant) -> Done<T> {
+        let ((status, detail), duration_ms) = (judged(outcome), began.elapsed().as_millis() as u64);
+        Done { asked, page: self.page.clone(), status, detail, duration_ms, screenshot: None }
     }
 
     /// Ends the line that is under way, or with none, the test.

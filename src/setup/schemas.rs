@@ -19,11 +19,11 @@ pub enum Schema {
 
 impl Schema {
     /// The schemas of some settings, each complete in itself.
-    pub fn of_settings(keys: &[&str]) -> serde_json::Map<String, serde_json::Value> {
+    pub fn of_settings(keys: &[String]) -> serde_json::Map<String, serde_json::Value> {
         let generator =
             SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = true).into_generator();
         let all = generator.into_root_schema_for::<Settings>().to_value();
-        keys.iter().map(|&key| (key.into(), all["properties"][key].clone())).collect()
+        keys.iter().map(|key| (key.clone(), all["properties"][key].clone())).collect()
     }
 
     /// The JSON Schema, in draft 7.

@@ -206,7 +206,11 @@ fn artifacts_are_listed_and_the_steps_replay_as_a_plan() {
     let copy: Results = serde_json::from_str(&desk.read("out/latest.json")).unwrap();
     assert!(desk.path("out").join(copy.scenarios[0].lines()[0].screenshot.as_ref().unwrap()).is_file());
 
-    desk.write("plan.scenario.json", serde_json::to_string(&results.scenarios[0].resolved()).unwrap());
+    let ran = &results.scenarios[0];
+    let steps: Vec<_> = ran.steps.iter().map(|done| &done.asked).collect();
+    let assertions: Vec<_> = ran.assertions.iter().map(|done| &done.asked).collect();
+    let plan = serde_json::json!({ "name": "Again", "steps": steps, "assertions": assertions });
+    desk.write("plan.scenario.json", plan.to_string());
     desk.test(&["plan.scenario.json", "--url", &site.origin]).scenarios[0].ended(Passed, "");
     assert_eq!(site.hits("/found?q=tea"), 2);
     assert_eq!(desk.tester(&["ls", "-n", "1"]).expect(0).stdout.lines().count(), 1);

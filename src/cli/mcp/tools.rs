@@ -17,25 +17,49 @@ use sitetester::{Error, Result, Run, Settings, Tester, store};
 use tokio::sync::mpsc::UnboundedSender;
 use tokio_util::sync::CancellationToken;
 
-/// The settings that every job takes as arguments. None of them names a program, or where a key goes.
-const COMMON: &[&str] = &[
-    "credentials",
-    "sessionPath",
-    "viewports",
-    "devices",
-    "allowedDomains",
-    "blockExternal",
-    "insecure",
-    "pageTimeout",
-    "timeout",
-];
-const CRAWL: &[&str] = &["maxPages", "maxDepth", "includePatterns", "excludePatterns", "ignoreRobots"];
+/// A setting that a tool takes as an argument. None of them names a program, or where a key goes.
+struct Key {
+    /// In snake case.
+    field: &'static str,
+    /// From the arguments into the project's settings.
+    copy: fn(&Settings, &mut Settings),
+}
+
+impl Key {
+    fn name(&self) -> String {
+        let mut words = self.field.split('_');
+        words.next().map(String::from).into_iter().chain(words.map(|word| word[..1].to_uppercase() + &word[1..])).collect()
+    }
+}
+
+macro_rules! keys {
+    ($($field:ident),*) => {
+        &[$(Key { field: stringify!($field), copy: |given, own| own.$field.clone_from(&given.$field) }),*]
+    };
+}
+
+const ACCESS: &[Key] =
+    keys!(credentials, session_path, viewports, devices, allowed_domains, insecure, page_timeout, timeout);
+const CRAWL: &[Key] = keys!(max_pages, max_depth, include_patterns, exclude_patterns, ignore_robots);
+/// An agent may narrow where requests go, but not undo what its user has narrowed.
+const BLOCK: &[Key] = &[Key { field: "block_external", copy: |given, own| own.block_external |= given.block_external }];
+const ENV: &[Key] = &[Key { field: "env", copy: |given, own| own.environment.clone_from(&given.environment) }];
 
 struct Kind {
     name: &'static str,
     description: &'static str,
     own: fn() -> schemars::Schema,
-    settings: &'static [&'static [&'static str]],
+    settings: &'static [&'static [Key]],
+}
+
+impl Kind {
+    fn keys(&self) -> impl Iterator<Item = &Key> {
+        self.settings.iter().copied().flatten()
+    }
+
+    fn key_names(&self) -> Vec<String> {
+        self.keys().map(Key::name).collect()
+    }
 }
 
 const KINDS: [Kind; 5] = [
@@ -43,7 +67,7 @@ const KINDS: [Kind; 5] = [
         name: "discover",
         description: "Maps a site: its pages, and their forms, buttons and links. It changes nothing.",
         own: schema::<Site>,
-        settings: &[CRAWL, &["noBrowser"], COMMON],
+        settings: &[CRAWL, keys!(no_browser), ACCESS, BLOCK],
     },
     Kind {
         name: "audit",
@@ -53,33 +77,23 @@ const KINDS: [Kind; 5] = [
         own: schema::<Site>,
         settings: &[
             CRAWL,
-            &[
-                "only",
-                "skip",
-                "screenshots",
-                "failOn",
-                "noScenarios",
-                "noReuse",
-                "noAi",
-                "checkExternal",
-                "budgets",
-                "masks",
-            ],
-            COMMON,
+            keys!(only, skip, screenshots, fail_on, no_scenarios, no_reuse, no_ai, check_external, budgets, masks),
+            ACCESS,
+            BLOCK,
         ],
     },
     Kind {
         name: "journey_audit",
         description: "Signs in, clicks through an app's navigation, and calls each page OK, GATED, EMPTY, HAS_ERRORS or CRASHED.",
         own: schema::<Walk>,
-        settings: &[COMMON],
+        settings: &[ACCESS, BLOCK],
     },
     Kind {
         name: "run_test",
         description: "Runs a test in plain words, one step a line, such as `Click \"Sign in\"` and `Verify \"Welcome\" is displayed`, \
             or test files. Its steps really submit what they say.",
         own: schema::<Tests>,
-        settings: &[&["env", "tags", "knowledgeOnly", "noAi", "stepTimeout", "parallel"], COMMON],
+        settings: &[ENV, keys!(tags, knowledge_only, no_ai, step_timeout, parallel), ACCESS, BLOCK],
     },
     Kind {
         name: "get_finding",
@@ -131,7 +145,7 @@ pub fn all() -> Vec<Tool> {
         let mut schema = JsonObject::from_iter([("type".into(), "object".into())]);
         let own = (kind.own)();
         let mut properties = own.get("properties").and_then(Value::as_object).cloned().unwrap_or_default();
-        properties.extend(Schema::of_settings(&kind.settings.concat()));
+        properties.extend(Schema::of_settings(&kind.key_names()));
         schema.insert("properties".into(), properties.into());
         schema.extend(own.get("required").map(|required| ("required".into(), required.clone())));
         Tool::new(kind.name, kind.description, schema)
@@ -159,11 +173,11 @@ impl Call {
 
     /// The arguments that are settings.
     fn settings(&self) -> Result<JsonObject> {
-        let (own, allowed) = ((self.kind.own)(), self.kind.settings.concat());
+        let (own, allowed) = ((self.kind.own)(), self.kind.key_names());
         let own: Vec<_> =
-            own.get("properties").and_then(Value::as_object).into_iter().flatten().map(|(key, _)| &**key).collect();
-        let given = self.arguments.iter().filter(|(key, value)| !own.contains(&key.as_str()) && !value.is_null());
-        let checked = |(key, value): (&String, &Value)| match allowed.contains(&key.as_str()) {
+            own.get("properties").and_then(Value::as_object).into_iter().flatten().map(|(key, _)| key.clone()).collect();
+        let given = self.arguments.iter().filter(|(key, value)| !own.contains(key) && !value.is_null());
+        let checked = |(key, value): (&String, &Value)| match allowed.contains(key) {
             true => Ok((key.clone(), value.clone())),
             false => Err(Error {
                 cause: format!("`{}` takes no argument `{key}`", self.kind.name),
@@ -194,26 +208,6 @@ impl Call {
     }
 }
 
-/// Takes from `given` the settings that it names.
-fn override_with(given: &JsonObject, settings: &mut Settings) -> Result<()> {
-    let new: Settings = parse(given)?;
-    macro_rules! take {
-        ($($field:ident),*) => {$(
-            if given.keys().any(|key| key.to_lowercase() == stringify!($field).replace('_', "")) {
-                settings.$field = new.$field;
-            }
-        )*};
-    }
-    take!(credentials, session_path, viewports, devices, allowed_domains, insecure, page_timeout, timeout);
-    take!(max_pages, max_depth, include_patterns, exclude_patterns, ignore_robots, no_browser);
-    take!(only, skip, screenshots, fail_on, no_scenarios, no_reuse, no_ai, check_external, budgets, masks);
-    take!(tags, knowledge_only, step_timeout, parallel);
-    settings.environment = new.environment.or(settings.environment.take());
-    // An agent may narrow where requests go, but not undo what its user has narrowed.
-    settings.block_external |= new.block_external;
-    Ok(())
-}
-
 fn parse<T: DeserializeOwned>(arguments: &JsonObject) -> Result<T> {
     serde_path_to_error::deserialize(Value::Object(arguments.clone())).map_err(|error| Error {
         cause: format!("the arguments are wrong: {error}"),
@@ -240,7 +234,8 @@ impl Workbench {
             (settings.credentials, settings.session_path, settings.headers, settings.basic_auth) = Default::default();
             settings.env = settings.env.without(&["TESTER_USERNAME", "TESTER_PASSWORD", "TESTER_MFA_SECRET"]);
         }
-        override_with(&given, &mut settings)?;
+        let asked: Settings = parse(&given)?;
+        call.kind.keys().filter(|key| given.contains_key(&key.name())).for_each(|key| (key.copy)(&asked, &mut settings));
         settings.warm_browser = Some(self.browser.clone());
         settings.output_dir = std::path::absolute(&settings.output_dir).unwrap_or(settings.output_dir);
         let site = |settings: &Settings| crate::cli::options::site(parse::<Site>(&call.arguments)?.url, settings);

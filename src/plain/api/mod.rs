@@ -2,6 +2,9 @@
 
 mod lines;
 pub mod openapi;
+mod prose;
+mod request;
+mod response;
 mod run;
 mod schema;
 

@@ -1,8 +1,9 @@
 //! Writes a smoke test for each operation of an OpenAPI or Swagger document.
 
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use percent_encoding::utf8_percent_encode;
 use serde_json::{Value, json};
 
+use super::request::IN_ADDRESS;
 use super::schema;
 use crate::plain::variables::Variables;
 use crate::plain::{Test, formats};
@@ -153,13 +154,7 @@ impl<'a> Spec<'a> {
         for parameter in [item, operation].iter().flat_map(|owner| owner["parameters"].as_array()).flatten() {
             let parameter = self.follow(parameter, String::new()).0;
             let (key, value) = (text_of(&parameter["name"]), self.example(parameter, 0));
-            let escaped = |text: &str| {
-                utf8_percent_encode(text, NON_ALPHANUMERIC)
-                    .to_string()
-                    .replace("%2D", "-")
-                    .replace("%5F", "_")
-                    .replace("%2E", ".")
-            };
+            let escaped = |text: &str| utf8_percent_encode(text, IN_ADDRESS).to_string();
             match parameter["in"].as_str() {
                 Some("path") => {
                     address = address.replace(&format!("{{{key}}}"), &escaped(&text_of(&value)));

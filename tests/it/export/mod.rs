@@ -69,6 +69,29 @@ fn a_failed_test_generates_nothing_and_an_edited_file_is_kept() {
 }
 
 #[test]
+fn tests_share_page_objects_and_an_edited_one_is_kept() {
+    let site = Server::of([("/", page("Shop", "<button>One</button><button>Two</button><button>Three</button>"))]);
+    let desk = Desk::new();
+    let export = |name: &str, steps: &str| {
+        desk.write("a.txt", format!("Test: {name}\n{steps}"));
+        desk.tester(&["test", "a.txt", "--url", &site.origin, "--codegen", "playwright"]).expect(0);
+    };
+    let home = format!("{PROJECT}/pages/home-page.ts");
+    export("First", "Click One");
+    export("Second", "Click One. Click Two");
+    let members = |path: &str| desk.read(path).matches("  get ").count();
+    assert_eq!((members(&home), desk.path(format!("{PROJECT}/pages")).read_dir().unwrap().count()), (2, 1));
+
+    let edited = desk.read(&home) + "// mine\n";
+    desk.write(&home, &edited);
+    export("Third", "Click Two. Click Three");
+    assert_eq!((desk.read(&home), members(&format!("{PROJECT}/pages/home-page-2.ts"))), (edited, 1));
+    lend_packages(&desk);
+    assert_types_hold(&desk);
+    assert_says(&desk.tester(&["replay"]).expect(0), "3 passed");
+}
+
+#[test]
 fn what_was_held_is_not_exported() {
     let site =
         Server::of([("/", page("Shop", "<button onclick=\"fetch('/like', { method: 'POST' })\">Like</button>"))]);

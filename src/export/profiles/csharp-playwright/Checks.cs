@@ -11,6 +11,10 @@ public class Checks(IPage page)
         return new Checks(page);
     }
 
+    /// <summary>The elements that have all of a name or, on a page with none, those that have it as a part.</summary>
+    public static ILocator Preferring(ILocator whole, ILocator part) =>
+        whole.Or(whole.Page.Locator("html", new() { HasNot = whole }).Locator(part));
+
     public Task ExpectAsync(string name, params string[] args) =>
         UntilAsync(name, () => page.EvaluateAsync<string>("call => tester.problem(...call)", new object[] { name, args }));
 

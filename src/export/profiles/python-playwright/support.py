@@ -38,6 +38,11 @@ def expect_cookie(page: Page, name: str, value: str | None = None) -> None:
     until(page, f"the cookie {name}", problem)
 
 
+def preferring(whole: Locator, part: Locator) -> Locator:
+    """The elements that have all of a name or, on a page with none, those that have it as a part."""
+    return whole.or_(whole.page.locator("html", has_not=whole).locator(part))
+
+
 def upload(control: Locator, file: str) -> None:
     """Takes a file input, or a button that opens one."""
     if control.get_attribute("type") == "file":

@@ -12,6 +12,9 @@ export function secret(name: string): string {
 
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
+/** The elements that have all of a name or, on a page with none, those that have it as a part. */
+export const preferring = (whole: Locator, part: Locator): Locator => whole.or(whole.page().locator('html', { hasNot: whole }).locator(part));
+
 export async function cookie(page: Page, name: string): Promise<string | undefined> {
   return (await page.context().cookies()).find((one) => one.name === name)?.value;
 }
