@@ -66,7 +66,7 @@ for (const set of positionals.length ? positionals : broken ? ['tests'] : ['test
   }
   const wanted = broken ? 'failed' : 'passed';
   for (const { name, status, reason } of results.filter((result) => broken || result.status !== wanted)) {
-    console.log(`${status}: ${name}: ${reason?.replace(`${here}/`, '').slice(0, 240) ?? ''}`);
+    console.log(`${status}: ${name}: ${reason?.replace(`${here}/`, '').slice(0, 320) ?? ''}`);
   }
   console.log(`${set}: ${results.filter(({ status }) => status === wanted).length} of ${results.length} ${wanted}\n`);
 }

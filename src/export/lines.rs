@@ -257,7 +257,8 @@ impl<'a, 'c> Body<'a, 'c> {
             None => self.writer.render("body", ())?,
         };
         // Several may be there, or hidden, but a state is that of one.
-        let is_one = assertion.target.as_ref().is_some_and(is_unique) && !matches!(kind, "exists" | "visible" | "hidden");
+        let is_one =
+            assertion.target.as_ref().is_some_and(is_unique) && !matches!(kind, "exists" | "visible" | "hidden");
         slots.one = self.one_of(&slots.element, is_one)?;
         self.expect(kind, slots)
     }

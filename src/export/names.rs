@@ -90,7 +90,8 @@ impl TryFrom<Vec<String>> for Name {
     type Error = &'static str;
 
     fn try_from(words: Vec<String>) -> Result<Self, Self::Error> {
-        let is_plain = !words.is_empty() && words.iter().all(|word| pattern!("^[[:alnum:]]+$").is_match(word) && word.is_ascii());
+        let is_plain =
+            !words.is_empty() && words.iter().all(|word| pattern!("^[[:alnum:]]+$").is_match(word) && word.is_ascii());
         is_plain.then_some(Self(words)).ok_or("a name must be words of letters and digits")
     }
 }

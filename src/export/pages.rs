@@ -49,15 +49,20 @@ impl<'a> PageObjects<'a> {
         let file = objects.list_file();
         if file.exists() {
             let unusable = |why: String| {
-                Error::new(format!("cannot use {}: {why}", file.display()), "Restore it, or delete it with the page objects.")
+                Error::new(
+                    format!("cannot use {}: {why}", file.display()),
+                    "Restore it, or delete it with the page objects.",
+                )
             };
-            objects.list = serde_json::from_str(&files::read_text(&file)?).map_err(|error| unusable(error.to_string()))?;
+            objects.list =
+                serde_json::from_str(&files::read_text(&file)?).map_err(|error| unusable(error.to_string()))?;
             if objects.list.format_version > FORMAT_VERSION {
                 return Err(unusable("a later release wrote it".into()));
             }
         }
         for at in 0..objects.list.pages.len() {
-            objects.list.pages[at].is_closed = seal::is_edited(&root.join(objects.path_of(&objects.list.pages[at].name)?));
+            objects.list.pages[at].is_closed =
+                seal::is_edited(&root.join(objects.path_of(&objects.list.pages[at].name)?));
         }
         Ok(objects)
     }
@@ -93,7 +98,7 @@ impl<'a> PageObjects<'a> {
     /// The path and the text of each of these classes that is ours to write.
     pub fn files_of(&self, names: &[Name]) -> Result<Vec<(String, String)>> {
         let file = |page: &Page| {
-            let code: Vec<_> = page.members.iter().map(|member| &*member.code).collect();
+            let code: Vec<_> = page.members.iter().map(|member| member.code.clone()).collect();
             let slots = context! { name => page.name.clone(), members => Serde(&page.members), code };
             Ok((self.path_of(&page.name)?, self.writer.fill(self.writer.layout.page.1, slots)?))
         };

@@ -27,17 +27,18 @@ pub struct Layout {
     pub command: &'static str,
 }
 
+/// The paths of `spec`, `page`, `scripts`, `support` and `project` begin with `root`.
 macro_rules! layout {
-    ($folder:literal, $language:ident, spec $spec:literal, page $page:literal, scripts $scripts:literal,
-     support [$($support:literal => $to:literal),*], project [$($project:literal => $at:literal),*], $command:literal) => {
+    ($folder:literal, $language:ident, $command:literal, root $root:literal, spec $spec:literal, page $page:literal,
+     scripts $scripts:literal, support [$($support:literal => $to:literal),*], project [$($project:literal => $at:literal),*]) => {
         Layout {
             language: Language::$language,
             lines: include_str!(concat!("profiles/", $folder, "/lines.txt")),
-            spec: ($spec, include_str!(concat!("profiles/", $folder, "/spec.jinja"))),
-            page: ($page, include_str!(concat!("profiles/", $folder, "/page.jinja"))),
-            support: &[$(($to, include_str!(concat!("profiles/", $folder, "/", $support)))),*],
-            scripts: $scripts,
-            project: &[$(($at, include_str!(concat!("profiles/", $folder, "/", $project)))),*],
+            spec: (concat!($root, $spec), include_str!(concat!("profiles/", $folder, "/spec.jinja"))),
+            page: (concat!($root, $page), include_str!(concat!("profiles/", $folder, "/page.jinja"))),
+            support: &[$((concat!($root, $to), include_str!(concat!("profiles/", $folder, "/", $support)))),*],
+            scripts: concat!($root, $scripts),
+            project: &[$((concat!($root, $at), include_str!(concat!("profiles/", $folder, "/", $project)))),*],
             command: $command,
         }
     };
@@ -51,25 +52,20 @@ impl Profile {
 
     fn layout(self) -> Layout {
         match self {
-            Self::TypescriptPlaywright => layout!("typescript-playwright", JavaScript,
-                spec "packages/test-framework/tests/{{ name|join('-') }}.spec.ts",
-                page "packages/test-framework/pages/{{ name|join('-') }}.ts",
-                scripts "packages/test-framework/support",
-                support ["support.ts" => "packages/test-framework/support/index.ts"],
-                project [
-                    "package.json" => "packages/test-framework/package.json",
-                    "playwright.config.ts" => "packages/test-framework/playwright.config.ts",
-                    "gitignore" => "packages/test-framework/.gitignore"
-                ],
-                "tester replay"),
-            Self::PythonPlaywright => layout!("python-playwright", Python,
-                spec "tests/generated/test_{{ name|join('_') }}.py",
-                page "tests/generated/pages/{{ name|join('_') }}.py",
-                scripts "tests/generated",
-                support ["support.py" => "tests/generated/support.py"],
-                project ["conftest.py" => "tests/generated/conftest.py", "__init__.py" => "tests/generated/__init__.py"],
-                "pip install pytest-playwright && pytest tests/generated"),
-            Self::JavaSelenium => layout!("java-selenium", Java,
+            Self::TypescriptPlaywright => layout!("typescript-playwright", JavaScript, "tester replay",
+                root "packages/test-framework/",
+                spec "tests/{{ name|join('-') }}.spec.ts", page "pages/{{ name|join('-') }}.ts",
+                scripts "support", support ["support.ts" => "support/index.ts"],
+                project ["package.json" => "package.json", "playwright.config.ts" => "playwright.config.ts", "gitignore" => ".gitignore"]),
+            Self::PythonPlaywright => {
+                layout!("python-playwright", Python, "pip install pytest-playwright && pytest tests/generated",
+                root "tests/",
+                spec "generated/test_{{ name|join('_') }}.py", page "generated/pages/{{ name|join('_') }}.py",
+                scripts "generated", support ["support.py" => "generated/support.py"],
+                project ["conftest.py" => "generated/conftest.py", "__init__.py" => "generated/__init__.py"])
+            }
+            Self::JavaSelenium => layout!("java-selenium", Java, "mvn test",
+                root "",
                 spec "src/test/java/tester/generated/{{ name|pascal }}Test.java",
                 page "src/test/java/tester/generated/pages/{{ name|pascal }}.java",
                 scripts "src/test/resources/tester/generated",
@@ -78,43 +74,29 @@ impl Profile {
                     "Element.java" => "src/test/java/tester/generated/Element.java",
                     "Support.java" => "src/test/java/tester/generated/Support.java"
                 ],
-                project ["pom.xml" => "pom.xml"],
-                "mvn test"),
-            Self::Cypress => layout!("cypress", JavaScript,
-                spec "cypress/e2e/generated/{{ name|join('-') }}.cy.js",
-                page "cypress/support/pages/{{ name|join('-') }}.js",
-                scripts "cypress/support",
-                support ["support.js" => "cypress/support/tester.js"],
-                project ["package.json" => "package.json", "cypress.config.cjs" => "cypress.config.cjs"],
-                "npm install && npx cypress run"),
-            Self::Webdriverio => layout!("webdriverio", JavaScript,
-                spec "test/specs/generated/{{ name|join('-') }}.js",
-                page "test/pageobjects/{{ name|join('-') }}.js",
-                scripts "test/support",
-                support ["support.js" => "test/support/index.js"],
-                project ["package.json" => "package.json", "wdio.conf.js" => "wdio.conf.js"],
-                "npm install && npx wdio run wdio.conf.js"),
-            Self::CsharpSelenium => layout!("csharp-selenium", CSharp,
-                spec "tests/Tester.Tests/Generated/{{ name|pascal }}Test.cs",
-                page "tests/Tester.Tests/Generated/Pages/{{ name|pascal }}.cs",
-                scripts "tests/Tester.Tests/Generated",
-                support [
-                    "Browser.cs" => "tests/Tester.Tests/Generated/Browser.cs",
-                    "Element.cs" => "tests/Tester.Tests/Generated/Element.cs",
-                    "Support.cs" => "tests/Tester.Tests/Generated/Support.cs"
-                ],
-                project ["project.csproj" => "tests/Tester.Tests/Tester.Tests.csproj"],
-                "dotnet test tests/Tester.Tests"),
-            Self::CsharpPlaywright => layout!("csharp-playwright", CSharp,
-                spec "tests/Tester.Playwright.Tests/Generated/{{ name|pascal }}Test.cs",
-                page "tests/Tester.Playwright.Tests/Generated/Pages/{{ name|pascal }}.cs",
-                scripts "tests/Tester.Playwright.Tests/Generated",
-                support [
-                    "Checks.cs" => "tests/Tester.Playwright.Tests/Generated/Checks.cs",
-                    "../csharp-selenium/Support.cs" => "tests/Tester.Playwright.Tests/Generated/Support.cs"
-                ],
-                project ["project.csproj" => "tests/Tester.Playwright.Tests/Tester.Playwright.Tests.csproj"],
-                "dotnet test tests/Tester.Playwright.Tests"),
+                project ["pom.xml" => "pom.xml"]),
+            Self::Cypress => layout!("cypress", JavaScript, "npm install && npx cypress run",
+                root "",
+                spec "cypress/e2e/generated/{{ name|join('-') }}.cy.js", page "cypress/support/pages/{{ name|join('-') }}.js",
+                scripts "cypress/support", support ["support.js" => "cypress/support/tester.js"],
+                project ["package.json" => "package.json", "cypress.config.cjs" => "cypress.config.cjs"]),
+            Self::Webdriverio => layout!("webdriverio", JavaScript, "npm install && npx wdio run wdio.conf.js",
+                root "",
+                spec "test/specs/generated/{{ name|join('-') }}.js", page "test/pageobjects/{{ name|join('-') }}.js",
+                scripts "test/support", support ["support.js" => "test/support/index.js"],
+                project ["package.json" => "package.json", "wdio.conf.js" => "wdio.conf.js"]),
+            Self::CsharpSelenium => layout!("csharp-selenium", CSharp, "dotnet test tests/Tester.Tests",
+                root "tests/Tester.Tests/",
+                spec "Generated/{{ name|pascal }}Test.cs", page "Generated/Pages/{{ name|pascal }}.cs",
+                scripts "Generated",
+                support ["Browser.cs" => "Generated/Browser.cs", "Element.cs" => "Generated/Element.cs", "Support.cs" => "Generated/Support.cs"],
+                project ["project.csproj" => "Tester.Tests.csproj"]),
+            Self::CsharpPlaywright => layout!("csharp-playwright", CSharp, "dotnet test tests/Tester.Playwright.Tests",
+                root "tests/Tester.Playwright.Tests/",
+                spec "Generated/{{ name|pascal }}Test.cs", page "Generated/Pages/{{ name|pascal }}.cs",
+                scripts "Generated",
+                support ["Checks.cs" => "Generated/Checks.cs", "../csharp-selenium/Support.cs" => "Generated/Support.cs"],
+                project ["project.csproj" => "Tester.Playwright.Tests.csproj"]),
         }
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use url::Url;
 
-use super::{Category, TestRecord};
+use super::{Category, Move, TestRecord};
 
 /// Steps to take in a browser, and what must be true afterwards.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]

@@ -3,17 +3,18 @@
 use tokio::time::Instant;
 
 use super::Instruction;
-use super::grammar::{Claim, Kind, Style, Thing};
+use super::grammar::{Claim, Kind, Style, Thing, parts};
 use super::ground::{Answer, Found, Purpose, View};
 use super::intents::password_field;
 use super::session::{Halt, Session};
-use crate::model::{Assertion, Check, Move, Outcome};
+use crate::model::{Assertion, Check, Move, Outcome, Target};
 use crate::scenario::Stop;
 use crate::text::{pattern, shorten, words};
 
 impl Found {
     fn assertion(self, is_shown: bool) -> Assertion {
         let check = match (&self.text, is_shown) {
+            (Some(_), true) if self.kind == "value" => Check::ValueEquals,
             (Some(_), true) => Check::TextShown,
             (Some(_), false) => Check::TextNotShown,
             (None, true) => Check::ElementVisible,
@@ -55,6 +56,16 @@ impl Session<'_> {
                     }
                 }
             }
+            Claim::Filled(thing) => {
+                let field = self.ground(thing, Purpose::Set).await.map_err(without_second_opinion)?.locator;
+                let field = Target::from(field.unwrap_or_default());
+                let held = async || {
+                    let value = self.play.find(&field, None).await?.1.value;
+                    Ok(value.trim().chars().next().ok_or(format!("expected {} not to be empty", thing.words)))
+                };
+                let first = self.play.until(held).await?;
+                Assertion::new(Check::ValueContains, Some(field), Some(&first.to_string()))
+            }
             Claim::Count(thing, check, number) => {
                 self.calm_down().await?;
                 self.require_a_page()?;
@@ -68,7 +79,7 @@ impl Session<'_> {
                 let proof = self.proof_in_view(|view| self.proof_of_page(name, view)).await;
                 self.require_a_page()?;
                 let is_well_known =
-                    pattern!(r"^$|(?-i:\p{Lu})|^(?:home|dashboard|(?:log|sign)[ -]?(?:in|up))$").is_match(name);
+                    pattern!(r"^$|(?-i:\p{Lu})|home$|^(?:dashboard|(?:log|sign)[ -]?(?:in|up))$").is_match(name);
                 proof.map_err(|place| {
                     let why = format!("expected the {name} page, but this is {place}");
                     if is_well_known { Stop::Failed(why).into() } else { Halt::Missing(why) }
@@ -232,9 +243,10 @@ impl Session<'_> {
         let at_path = || Assertion::new(Check::UrlContains, None, Some(&view.path));
         let says =
             |text: &str| format!(" {} ", words(text).join(" ")).contains(&format!(" {} ", words(name).join(" ")));
+        let is_sort = |class: &&String| class.trim_start_matches("single-") == name.replace(' ', "-");
         match name {
-            "" => Some(Assertion::new(Check::ElementVisible, Some(crate::model::Target::Css("body".into())), None)),
-            _ if pattern!("^(?:log|sign)[ -]?(?:in|on)$").is_match(name) => {
+            "" => Some(Assertion::new(Check::ElementVisible, Some(Target::Css("body".into())), None)),
+            _ if pattern!("(?:^| )(?:log|sign)[ -]?(?:in|on)$").is_match(name) => {
                 view.asks_password.then(|| proof_of_sign_in(view, false))
             }
             _ if view.asks_password
@@ -243,10 +255,15 @@ impl Session<'_> {
             {
                 None
             }
-            "home" => {
+            _ if let Some([owner]) = parts(pattern!("^(?:(.+) )?home$"), name) => {
                 let url = self.play.tab.record().url?;
                 let is_home = pattern!(r"^/(?:(?:index|home)(?:\.[a-z]+)?)?(?:#!?/)?$").is_match(&view.path)
-                    || [self.landing.as_ref(), Some(&self.log.result.url)].contains(&Some(&url));
+                    || [self.landing.as_ref(), Some(&self.log.result.url)].contains(&Some(&url))
+                    || view.path.trim_matches('/').eq_ignore_ascii_case(owner)
+                    // A sign-in page names the home page as the one to go on to.
+                    || self.landing.iter().flat_map(|landing| landing.query_pairs()).any(|(_, next)| {
+                        next == url.as_str() || next == url.path()
+                    });
                 is_home.then(|| Assertion::new(Check::UrlEquals, None, Some(self.play.site().scope.place_of(&url))))
             }
             _ if view
@@ -263,7 +280,12 @@ impl Session<'_> {
             {
                 Some(Assertion::new(Check::TitleContains, None, Some(found.as_str())))
             }
-            _ => (says(&view.path) && !view.asks_password).then(at_path),
+            _ if says(&view.path) && !view.asks_password => Some(at_path()),
+            _ if let Some(class) = view.classes.iter().find(is_sort).filter(|_| !view.asks_password) => {
+                Some(Assertion::new(Check::ElementVisible, Some(Target::Css(format!("body.{class}"))), None))
+            }
+            _ if pattern!("^(?:admin|main|user) dashboard$").is_match(name) => self.proof_of_page("dashboard", view),
+            _ => self.proof_of_page(&without_site_name(name, &view.title)?, view),
         }
     }
 
@@ -276,6 +298,15 @@ impl Session<'_> {
             _ => has_passed_form.then_some(true),
         }
     }
+}
+
+/// "The Acme dashboard" is the dashboard, if the title ends in Acme. `None` if that leaves all or nothing.
+fn without_site_name(name: &str, title: &str) -> Option<String> {
+    let site = pattern!(" [|‹·–—-] ").split(title).skip(1).last()?;
+    let all: Vec<_> = name.split(' ').collect();
+    let own: Vec<_> =
+        all.iter().copied().filter(|word| !site.split(' ').any(|other| other.eq_ignore_ascii_case(word))).collect();
+    (1..all.len()).contains(&own.len()).then(|| own.join(" "))
 }
 
 fn proof_of_sign_in(view: &View, is_signed_in: bool) -> Assertion {

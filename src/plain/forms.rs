@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Test;
-use super::grammar::{Kind, Reading, Style, Thing, parts};
+use super::grammar::{Kind, Reading, Style, Thing};
 use super::ground::{Answer, Found, Purpose};
 use super::intents::password_field;
 use super::session::{Halt, Session};
@@ -14,24 +14,18 @@ use crate::text::pattern;
 
 impl Session<'_> {
     pub(super) async fn set(&mut self, thing: &Thing, text: &str) -> Result<(), Halt> {
-        // In "the issue title", the last word is the field's name.
-        let mut thing = thing.clone();
-        let described = thing.readings.iter().find(|reading| {
-            reading.style == Style::Described
-                && reading.within.is_none()
-                && reading.near.is_none()
-                && reading.kind.is_none_or(|kind| kind == Kind::Field)
-        });
-        let head = described.and_then(|reading| {
-            Some((
-                reading,
-                parts::<1>(
-                    pattern!("^(?:new|issue|post|article|page|record|group|item|task) (.+)$"),
-                    reading.name.as_deref()?,
-                )?,
-            ))
-        });
-        thing.readings.extend(head.map(|(reading, [name])| Reading { name: Some(name.into()), ..reading.clone() }));
+        // In "the group name", the last word is the field's name on a page about groups.
+        let short = |reading: &Reading| {
+            let is_plain = reading.style != Style::Literal && reading.within.is_none() && reading.near.is_none();
+            let name =
+                reading.name.as_deref().filter(|_| is_plain && reading.kind.is_none_or(|kind| kind == Kind::Field))?;
+            let (owner, name) = name.split_once(' ')?;
+            let page = Reading { name: Some(owner.into()), kind: Some(Kind::Page), ..Reading::default() };
+            let is_general = pattern!("^(?:new|issue|post|article|page|record|item|task)$").is_match(owner);
+            Some(Reading { name: Some(name.into()), within: (!is_general).then(|| page.into()), ..reading.clone() })
+        };
+        let readings = thing.readings.iter().cloned().chain(thing.readings.iter().find_map(short)).collect();
+        let thing = Thing { readings, ..thing.clone() };
         let field = self.ground(&thing, Purpose::Set).await?;
         let action = match &*field.kind {
             "select" => Action::Select,

@@ -74,6 +74,8 @@ pub struct View {
     pub title: String,
     pub headings: Vec<String>,
     pub has_dialog: bool,
+    /// Its body's, which often say what sort of page it is.
+    pub classes: Vec<String>,
     pub text: String,
     pub asks_password: bool,
     pub offers_sign_out: bool,
@@ -106,7 +108,12 @@ impl Session<'_> {
     /// Runs a script of ours in whichever document is there.
     pub async fn inquire<T: DeserializeOwned>(&self, script: &str, question: impl Serialize) -> Result<T, Stop> {
         let ask = async || Ok(Ok(self.play.tab.own_world().await?.run(script, (&question,)).await?));
-        self.play.until(ask).await
+        self.play.until(ask).await.map_err(|stop| match stop {
+            Stop::Failed(thrown) if thrown.contains("\n    at ") => {
+                Stop::Error(format!("the page could not be read: {thrown}"))
+            }
+            stop => stop,
+        })
     }
 
     pub async fn view(&self) -> Result<View, Stop> {

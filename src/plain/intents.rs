@@ -1,6 +1,6 @@
 //! Does what the grammar has read.
 
-use super::grammar::{Intent, Kind, Thing};
+use super::grammar::{Intent, Kind, Thing, parts};
 use super::ground::{Answer, Purpose};
 use super::session::{Halt, Session, expects, intents_of};
 use super::{Instruction, forms};
@@ -107,6 +107,19 @@ impl Session<'_> {
 
     /// By its link, unless the browser is there already.
     async fn go_to(&mut self, place: &Thing) -> Result<(), Halt> {
+        // "Open the Acme app" is done as the test begins.
+        let site = parts(
+            pattern!(
+                "^the (.+?) (?:site|website|app|application|instance|server|blog|docs|documentation|admin|admin site|root)$"
+            ),
+            &place.words,
+        );
+        if let Some([name]) = site.filter(|_| self.log.result.steps.len() == 1) {
+            let title = self.view().await?.title.to_lowercase();
+            if pattern!("^(?:site|docs|documentation)$").is_match(name) || title.contains(&name.to_lowercase()) {
+                return Ok(self.require_a_page()?);
+            }
+        }
         let mut link = place.clone();
         link.readings
             .iter_mut()

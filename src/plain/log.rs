@@ -9,7 +9,8 @@ use super::variables::Vault;
 use super::{Kind, Test};
 use crate::browser::Exchange;
 use crate::model::{
-    Assertion, Author, Category, Done, FORMAT_VERSION, Means, Move, Outcome, Phase, Scenario, ScenarioResult, TestLine, TestRecord,
+    Assertion, Author, Category, Done, FORMAT_VERSION, Means, Move, Outcome, Phase, Scenario, ScenarioResult, TestLine,
+    TestRecord,
 };
 use crate::scenario::Stop;
 use crate::secrets::Secrets;

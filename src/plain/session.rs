@@ -159,6 +159,10 @@ impl<'a> Session<'a> {
                 }
             },
         };
+        if matches!(halt, Halt::Unsure { .. }) && grammar::only_sums_up(&line.text, &self.just_proved(at)) {
+            self.log.line().resolved_by = Some(Means::Grammar);
+            return Ok(());
+        }
         let missing = match (halt, self.counsel.absence()) {
             (Halt::Stop(stop), _) => {
                 self.log.line().resolved_by = Some(Means::Grammar);
@@ -181,6 +185,17 @@ impl<'a> Session<'a> {
             self.log.learn(&occasion, Means::Model, stale, &self.play.site().secrets);
         }
         Ok(())
+    }
+
+    /// The words of the expectations that have held since the last action.
+    fn just_proved(&self, at: usize) -> String {
+        let acts =
+            |one: &Move| matches!(one, Move::Do(step) if !matches!(step.action, Action::Screenshot | Action::ScrollTo));
+        let lines = self.log.record.lines[..at].iter().rev().take_while(|line| !line.moves.iter().any(acts));
+        let proved = lines.filter(|line| {
+            line.status == Outcome::Passed && line.moves.iter().any(|one| matches!(one, Move::Expect(_)))
+        });
+        proved.map(|line| format!("{} ", line.text)).collect()
     }
 
     async fn occasion(

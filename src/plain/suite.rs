@@ -89,12 +89,13 @@ impl Suite {
                 _ => Error::new(format!("no test has the tags {}", chosen.join(", ")), "Check --tag and --tag-match."),
             });
         }
+        let documents = api::Documents::default();
         let of_environment = variables.setting("baseUrl", &mut Default::default());
         let base_url = settings.base_url.clone().or(of_environment.clone().ok().flatten());
         for test in &mut tests {
             test.tags = tags::to_keep(test.tags.iter().chain(&added), &test.place())?;
             if test.kind == Kind::Api {
-                test.fault = test.fault.take().or_else(|| api::prepare(test, settings, &variables).err());
+                test.fault = test.fault.take().or_else(|| api::prepare(test, settings, &variables, &documents).err());
             } else {
                 test.base_url = settings.base_url.clone().or(test.base_url.take()).or(base_url.clone());
                 let unknown = of_environment.clone().err().filter(|_| test.base_url.is_none());

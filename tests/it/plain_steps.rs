@@ -62,6 +62,37 @@ fn only_what_a_visitor_can_read_proves_anything() {
 }
 
 #[test]
+fn loose_wording_proves_no_less() {
+    let (saved, tagline) = ("There should be a toast indicating the form was saved", "The Tagline is \"Tea\"");
+    let clobbered = "<form class=team>Ann <input name=labels><input name=role><input name=id></form>";
+    let columns = "<table><thead><tr><th>Owner<th>Guest<tbody><tr><td>Ann<td>Bob</table>";
+    let users = "<h1>Users</h1><table><tr><td>Ann<tr><td>Bob</table>";
+    judge(&[
+        ("<p class=toast>Changes saved</p>", saved, Passed),
+        ("<p class=toast>Could not be saved</p>", saved, Error),
+        ("<p class=toast>Deleted successfully</p>", saved, Error),
+        ("<label>Tagline <input value=Tea></label>", tagline, Passed),
+        ("<label>Tagline <input value=Teapot></label>", tagline, Failed),
+        ("<label>Tagline <input></label>", "Type Tea into Tagline. Press Tab. The Tagline is \"Tea\"", Failed),
+        ("<label>Name <input value=Ann></label>", "The Name field is not empty", Passed),
+        ("<label>Name <input></label>", "The Name field is not empty", Failed),
+        ("<p role=alert>Error: no database</p>", "Ensure the page does not show an error", Failed),
+        ("<label>Name <input></label>", "Enter the company name \"Acme\"", Failed),
+        ("<p>Draft saved", "Verify \"Draft saved\" is shown. Report SUCCESS if the draft was saved", Passed),
+        ("<p>Draft saved", "Verify \"Draft saved\" is shown. Report SUCCESS if the draft was published", Error),
+        (clobbered, "Verify Ann is in the form. Verify Ann is in the team section", Passed),
+        (columns, "Verify Ann is in the Owner column", Passed),
+        (columns, "Verify Bob is in the Owner column", Failed),
+        (users, "Verify exactly two users are listed", Passed),
+        (users, "Verify exactly one user is listed", Failed),
+        (users, "Verify at least one invoice is listed", Error),
+        ("<nav>Home About</nav><p>Help", "Verify the navigation contains:\n- Home\n- About", Passed),
+        ("<nav>Home About</nav><p>Help", "Verify the navigation contains:\n- Home\n- Help", Failed),
+        ("<h2>Open</h2><a href=/a>Milk</a><h2>Done</h2><p>Tea", "Under \"Done\", click \"Milk\"", Failed),
+    ]);
+}
+
+#[test]
 fn absence_counts_only_on_a_calm_and_sound_page() {
     judge(&[
         (

@@ -28,7 +28,12 @@ struct Key {
 impl Key {
     fn name(&self) -> String {
         let mut words = self.field.split('_');
-        words.next().map(String::from).into_iter().chain(words.map(|word| word[..1].to_uppercase() + &word[1..])).collect()
+        words
+            .next()
+            .map(String::from)
+            .into_iter()
+            .chain(words.map(|word| word[..1].to_uppercase() + &word[1..]))
+            .collect()
     }
 }
 
@@ -174,8 +179,13 @@ impl Call {
     /// The arguments that are settings.
     fn settings(&self) -> Result<JsonObject> {
         let (own, allowed) = ((self.kind.own)(), self.kind.key_names());
-        let own: Vec<_> =
-            own.get("properties").and_then(Value::as_object).into_iter().flatten().map(|(key, _)| key.clone()).collect();
+        let own: Vec<_> = own
+            .get("properties")
+            .and_then(Value::as_object)
+            .into_iter()
+            .flatten()
+            .map(|(key, _)| key.clone())
+            .collect();
         let given = self.arguments.iter().filter(|(key, value)| !own.contains(key) && !value.is_null());
         let checked = |(key, value): (&String, &Value)| match allowed.contains(key) {
             true => Ok((key.clone(), value.clone())),
@@ -235,7 +245,10 @@ impl Workbench {
             settings.env = settings.env.without(&["TESTER_USERNAME", "TESTER_PASSWORD", "TESTER_MFA_SECRET"]);
         }
         let asked: Settings = parse(&given)?;
-        call.kind.keys().filter(|key| given.contains_key(&key.name())).for_each(|key| (key.copy)(&asked, &mut settings));
+        call.kind
+            .keys()
+            .filter(|key| given.contains_key(&key.name()))
+            .for_each(|key| (key.copy)(&asked, &mut settings));
         settings.warm_browser = Some(self.browser.clone());
         settings.output_dir = std::path::absolute(&settings.output_dir).unwrap_or(settings.output_dir);
         let site = |settings: &Settings| crate::cli::options::site(parse::<Site>(&call.arguments)?.url, settings);

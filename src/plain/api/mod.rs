@@ -9,6 +9,7 @@ mod run;
 mod schema;
 
 pub use run::run;
+pub use schema::Documents;
 
 use super::grammar::parts;
 use super::variables::{Variables, reference};
@@ -24,6 +25,7 @@ pub struct Script {
     /// One for each instruction.
     lines: Vec<Line>,
     auth: Option<Auth>,
+    documents: Documents,
 }
 
 /// With placeholders for its secrets.
@@ -58,8 +60,13 @@ pub fn only_source(test: &Test, variables: &Variables) -> Option<String> {
 }
 
 /// Reads the lines, fills in the variables and settles where the API is.
-pub fn prepare(test: &mut Test, settings: &Settings, variables: &Variables) -> Result<(), String> {
-    let (mut variables, mut script) = (variables.clone(), Script::default());
+pub fn prepare(
+    test: &mut Test,
+    settings: &Settings,
+    variables: &Variables,
+    documents: &Documents,
+) -> Result<(), String> {
+    let (mut variables, mut script) = (variables.clone(), Script { documents: documents.clone(), ..Script::default() });
     let mut own_base = test.base_url.clone().map(|url| variables.fill(&url, &mut test.vault)).transpose()?;
     for instruction in &test.instructions.clone() {
         let (text, at_line) = (&*instruction.text, |problem| format!("{}: {problem}", instruction.place));

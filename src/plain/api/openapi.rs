@@ -1,5 +1,7 @@
 //! Writes a smoke test for each operation of an OpenAPI or Swagger document.
 
+use std::cell::Cell;
+
 use percent_encoding::utf8_percent_encode;
 use serde_json::{Value, json};
 
@@ -14,6 +16,8 @@ use crate::{Error, Result};
 const METHODS: [&str; 6] = ["get", "head", "post", "put", "patch", "delete"];
 /// Schemas may refer to each other in a ring.
 const MOST_DEPTH: usize = 6;
+/// In one made-up body. Schemas that are wide as well as deep would make billions.
+const MOST_VALUES: usize = 2000;
 
 /// The text of an API test for the document in a file or at an address.
 ///
@@ -150,10 +154,10 @@ impl<'a> Spec<'a> {
         let (mut address, mut query, mut headers, mut is_guess) = (inert(path), vec![], serde_json::Map::new(), false);
         let mut body = self.follow(&operation["requestBody"], String::new()).0["content"]
             .get("application/json")
-            .map(|content| self.example(content, 0));
+            .map(|content| self.example(content, 0, &Cell::new(0)));
         for parameter in [item, operation].iter().flat_map(|owner| owner["parameters"].as_array()).flatten() {
             let parameter = self.follow(parameter, String::new()).0;
-            let (key, value) = (text_of(&parameter["name"]), self.example(parameter, 0));
+            let (key, value) = (text_of(&parameter["name"]), self.example(parameter, 0, &Cell::new(0)));
             let escaped = |text: &str| utf8_percent_encode(text, IN_ADDRESS).to_string();
             match parameter["in"].as_str() {
                 Some("path") => {
@@ -217,13 +221,14 @@ impl<'a> Spec<'a> {
     }
 
     /// A value for a parameter, a body or a schema: the document's own if it gives one.
-    fn example(&self, described: &Value, depth: usize) -> Value {
+    fn example(&self, described: &Value, depth: usize, made: &Cell<usize>) -> Value {
+        made.set(made.get() + 1);
         let described = self.follow(described, String::new()).0;
-        let inner = |value: &Value| self.example(value, depth + 1);
+        let inner = |value: &Value| self.example(value, depth + 1, made);
         let choice = ["schema", "oneOf/0", "anyOf/0"].iter().find_map(|place| described.pointer(&format!("/{place}")));
         match (stated_example(described), choice, described["type"].as_str()) {
             (Some(example), ..) => example.clone(),
-            _ if depth > MOST_DEPTH => Value::Null,
+            _ if depth > MOST_DEPTH || made.get() > MOST_VALUES => Value::Null,
             (_, Some(choice), _) => inner(choice),
             (.., Some("integer" | "number")) => described.get("minimum").cloned().unwrap_or(1.into()),
             (.., Some("boolean")) => true.into(),

@@ -118,4 +118,3 @@ fn shape_of(value: &Value) -> Value {
         Value::Null => Value::Null,
     }
 }
-

@@ -142,7 +142,6 @@ impl Call<'_> {
         self.response = Some(Response { request, status, headers: received, body });
         Ok(next)
     }
-
 }
 
 /// A token in a response must not reach a report through a message about it.

@@ -65,7 +65,7 @@ impl Call<'_> {
         Ok(())
     }
 
-    pub async fn check(&mut self, assertion: &Assertion) -> Result<(), Stop> {
+    pub async fn check(&self, assertion: &Assertion) -> Result<(), Stop> {
         let (expected, path) = (
             self.fill(assertion.expected.as_deref().unwrap_or_default(), str::to_owned)?,
             assertion.attribute.as_deref().unwrap_or("body"),
@@ -97,15 +97,10 @@ impl Call<'_> {
             ),
             Check::ResponseSchema => {
                 let source = expected.split('#').next().unwrap_or_default();
-                if !self.documents.contains_key(source) {
-                    self.documents.insert(
-                        source.into(),
-                        schema::load(source, self.settings).await.map_err(|error| Stop::Error(error.cause))?,
-                    );
-                }
+                let document = self.script.documents.get(source, self.settings).await;
+                let document = document.map_err(|error| Stop::Error(error.cause))?;
                 let body = json.ok_or(Stop::Failed(format!("expected JSON, but {it_is}")))?;
-                schema::check(self.documents[source].clone(), &expected, &body, &self.settings.confinement)
-                    .map_err(Stop::Error)?
+                schema::check(&document, &expected, &body, &self.settings.confinement).map_err(Stop::Error)?
             }
             other => return Err(Stop::Error(format!("{other} needs a browser"))),
         };

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use serde_json::Value;
 use tokio::time::Instant;
 
 use super::Script;
@@ -31,7 +30,6 @@ pub struct Call<'a> {
     pub scope: Scope,
     pub extracted: HashMap<String, String>,
     pub response: Option<Response>,
-    pub documents: HashMap<String, Value>,
 }
 
 pub async fn run(
@@ -63,7 +61,6 @@ pub async fn run(
         scope,
         extracted: HashMap::new(),
         response: None,
-        documents: HashMap::new(),
     };
     for at in 0..script.lines.len() {
         if call.log.is_due(at) {

@@ -1,6 +1,8 @@
 //! JSON and YAML documents, and checking a response against a schema in one.
 
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 use url::Url;
@@ -11,6 +13,23 @@ use crate::scope::{Scope, is_web};
 use crate::settings::{Confinement, Settings};
 use crate::text::shorten;
 use crate::{Error, Result, files};
+
+/// As for any response.
+const MOST_BYTES: u64 = 50 << 20;
+
+/// The documents that a suite's tests have asked for, each read once.
+#[derive(Clone, Debug, Default)]
+pub struct Documents(Arc<tokio::sync::Mutex<HashMap<String, Arc<Value>>>>);
+
+impl Documents {
+    pub async fn get(&self, source: &str, settings: &Settings) -> Result<Arc<Value>> {
+        let mut known = self.0.lock().await;
+        if !known.contains_key(source) {
+            known.insert(source.into(), load(source, settings).await?.into());
+        }
+        Ok(known[source].clone())
+    }
+}
 
 pub fn address_of(source: &str) -> Option<Url> {
     source.parse().ok().filter(is_web)
@@ -29,7 +48,12 @@ pub async fn load(source: &str, settings: &Settings) -> Result<Value> {
     let text = match address_of(source) {
         None => {
             let missing = || Error::new(format!("cannot read {source}: there is no such file"), "Check the path.");
-            files::read_text(&settings.confinement.find(source).ok_or_else(missing)?)?
+            let file = settings.confinement.find(source).ok_or_else(missing)?;
+            if file.metadata().is_ok_and(|about| about.len() > MOST_BYTES) {
+                let cause = format!("{source} is larger than {} MB", MOST_BYTES >> 20);
+                return Err(Error::new(cause, "Split it, or keep only the operations to test."));
+            }
+            files::read_text(&file)?
         }
         Some(url) => {
             let failed = |why: String| Error::new(format!("cannot fetch {url}: {why}"), "Check the address.");
@@ -68,7 +92,7 @@ impl boon::UrlLoader for Referred {
 
 /// The outer error is about the schema, and the inner one about the response.
 pub fn check(
-    mut document: Value,
+    document: &Value,
     source: &str,
     response: &Value,
     confinement: &Confinement,
@@ -78,18 +102,20 @@ pub fn check(
     if !document.is_object() {
         return Err(unusable("it is not an object".into()));
     }
+    let is_api = document.get("paths").is_some() && !pointer.is_empty();
+    let mut part = if is_api { reached_from(pointer, document) } else { document.clone() };
     let mut compiler = boon::Compiler::new();
     compiler.use_loader(Box::new(Referred(confinement.clone())));
     if document.get("swagger").is_some()
         || document["openapi"].as_str().is_some_and(|version| version.starts_with("3.0"))
     {
         compiler.set_default_draft(boon::Draft::V4);
-        allow_nulls(&mut document);
+        allow_nulls(&mut part);
     }
     let location = address_of(file)
         .or_else(|| Url::from_file_path(std::path::absolute(confinement.find(file).unwrap_or(file.into())).ok()?).ok())
         .ok_or_else(|| unusable("it has no address".into()))?;
-    compiler.add_resource(location.as_str(), document).map_err(|error| unusable(error.to_string()))?;
+    compiler.add_resource(location.as_str(), part).map_err(|error| unusable(error.to_string()))?;
     let mut schemas = boon::Schemas::new();
     let schema = compiler
         .compile(&format!("{location}#{pointer}"), &mut schemas)
@@ -101,6 +127,28 @@ pub fn check(
             shorten(&crate::text::squeeze(text.split_once('\n').map_or(&text, |(_, causes)| causes)), 400)
         )
     }))
+}
+
+/// A document with only one schema and those that it refers to, since the whole would be slow to compile for each check.
+fn reached_from(pointer: &str, document: &Value) -> Value {
+    fn references<'a>(value: &'a Value, found: &mut Vec<&'a str>) {
+        found.extend(value.get("$ref").and_then(Value::as_str).and_then(|target| target.strip_prefix('#')));
+        let inner =
+            value.as_array().into_iter().flatten().chain(value.as_object().into_iter().flat_map(|all| all.values()));
+        inner.for_each(|one| references(one, found));
+    }
+
+    let (mut part, mut waiting, mut seen) = (json!({}), vec![pointer], HashSet::new());
+    while let Some(next) = waiting.pop() {
+        let next = percent_encoding::percent_decode_str(next).decode_utf8_lossy().into_owned();
+        let Some(schema) = document.pointer(&next).filter(|_| seen.insert(next.clone())) else { continue };
+        references(schema, &mut waiting);
+        let mut keys = next.split('/').skip(1).map(|key| key.replace("~1", "/").replace("~0", "~"));
+        // A place inside an array is in a schema that has been copied whole.
+        let place = keys.try_fold(&mut part, |place, key| Some(place.as_object_mut()?.entry(key).or_insert(json!({}))));
+        place.into_iter().for_each(|place| place.clone_from(schema));
+    }
+    part
 }
 
 /// OpenAPI before 3.1 has a keyword of its own for that.

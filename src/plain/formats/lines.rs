@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{list_item, numbered};
+use super::{list_item, numbered, unclosed};
 use crate::model::Phase;
 use crate::plain::grammar::parts;
 use crate::plain::{Instruction, Kind, Role, Test};
@@ -34,8 +34,12 @@ pub fn lines(text: &str, file: Option<&Path>) -> Result<Vec<Test>> {
             continue;
         }
         let heading = pattern!(
-            r"^(test(?: case| name)?|scenario(?: outline| template)?|example|feature|rule|background|examples|scenarios|steps)\s*:\s*(.*)$"
+            r"^(test(?: case| name)?|scenario(?: outline| template)?|example|feature|rule|background|examples|scenarios)\s*:\s*(.*)$"
         );
+        let line = &*pattern!(r"^(?:test )?steps\s*:\s*").replace(line, "");
+        if line.is_empty() {
+            continue;
+        }
         if let Some([word, title]) = parts(heading, line) {
             is_described = is_feature;
             match &*word.to_lowercase() {
@@ -50,7 +54,7 @@ pub fn lines(text: &str, file: Option<&Path>) -> Result<Vec<Test>> {
                         "Move it before the first.",
                     ));
                 }
-                "rule" | "background" | "steps" => {}
+                "rule" | "background" => {}
                 _ => {
                     let mut test =
                         Test { name: if title.is_empty() { shared.name.clone() } else { title.into() }, ..shared };
@@ -67,17 +71,25 @@ pub fn lines(text: &str, file: Option<&Path>) -> Result<Vec<Test>> {
             continue;
         }
         if line.starts_with('|') {
-            let cells: Vec<String> = line.trim_matches('|').split('|').map(|cell| cell.trim().into()).collect();
+            let cells: Vec<String> =
+                line[1..].strip_suffix('|').unwrap_or(&line[1..]).split('|').map(|cell| cell.trim().into()).collect();
             match &mut draft.examples {
                 Some(rows) if rows.first() == Some(&cells) => {}
+                Some(rows) if rows.first().is_some_and(|columns| columns.len() != cells.len()) => {
+                    let cause =
+                        format!("{place}: this example has {} cells, for {} columns", cells.len(), rows[0].len());
+                    return Err(Error::new(cause, "Give it one for each."));
+                }
                 Some(rows) => rows.push(cells),
                 None => add_row(&mut draft.test.instructions, &cells, place),
             }
             continue;
         }
-        if let Some(last) = draft.test.instructions.last_mut().filter(|_| line.starts_with("\"\"\"")) {
-            let quoted: Vec<_> =
-                rest.by_ref().map(|(_, line)| line.trim().to_owned()).take_while(|line| line != "\"\"\"").collect();
+        if let Some(last) = draft.test.instructions.last_mut().filter(|_| pattern!("^\"\"\"[a-z]*$").is_match(line)) {
+            let length = rest.as_slice().iter().position(|(_, line)| line.trim() == "\"\"\"");
+            let length = length.ok_or_else(|| unclosed(&place, "quotation", "\"\"\""))?;
+            let quoted: Vec<_> = rest.by_ref().take(length).map(|(_, line)| line.trim().to_owned()).collect();
+            rest.next();
             let mark = if pattern!("^with ").is_match(&last.text) { "" } else { "`" };
             last.text = format!("{} {mark}{}{mark}", last.text.trim_end_matches(':'), quoted.join("\n"));
             continue;
@@ -102,8 +114,8 @@ pub fn lines(text: &str, file: Option<&Path>) -> Result<Vec<Test>> {
         is_described &= role == Role::Aside;
         let mut text = keyword.map_or(step, |[_, rest]| rest).to_owned();
         while is_unfinished_json(&text) {
-            let unclosed = || Error::new(format!("{place}: its JSON does not end"), "Close its brackets and quotes.");
-            text = format!("{text} {}", rest.next().ok_or_else(unclosed)?.1.trim());
+            let (_, next) = rest.next().ok_or_else(|| unclosed(&place, "JSON", "its brackets and quotes"))?;
+            text = format!("{text} {}", next.trim());
         }
         if !is_tags {
             draft.test.tags.append(&mut waiting.tags);

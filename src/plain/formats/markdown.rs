@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{list_item, numbered, sentences};
+use super::{list_item, numbered, sentences, unclosed};
 use crate::model::Phase;
-use crate::plain::grammar::parts;
+use crate::plain::grammar::{self, parts};
 use crate::plain::{Instruction, Kind, Role, Test};
 use crate::settings::Confinement;
 use crate::text::{pattern, shorten, squeeze};
@@ -41,17 +41,22 @@ fn nearest_shared(folder: &Path, confinement: &Confinement) -> Option<PathBuf> {
 }
 
 pub(super) fn read(text: &str, file: Option<&Path>, phase: Phase) -> Result<Test> {
-    let (mut test, lines) = (Test::in_file(file), numbered(text, file));
+    let (mut test, lines) = (Test::in_file(file), numbered(&without_comments(text), file));
+    let fences: Vec<_> = lines.iter().filter(|(_, line)| line.trim_start().starts_with("```")).collect();
+    let open_comment = lines.iter().find(|(_, line)| line.trim_start().starts_with("<!--"));
+    match (open_comment, fences.last().filter(|_| fences.len() % 2 == 1)) {
+        (Some((place, _)), _) => return Err(unclosed(place, "comment", "-->")),
+        (_, Some((place, _))) => return Err(unclosed(place, "block of code", "```")),
+        _ => {}
+    }
+    let lines = with_headings_as_steps(lines);
     let has_list = lines.iter().any(|(_, line)| list_item(line).is_some());
-    let (mut section, mut is_titled, mut has_begun, mut in_fence, mut in_comment, mut may_go_on) =
-        (None, false, false, false, false, false);
+    let (mut section, mut is_titled, mut has_begun, mut in_fence, mut may_go_on) = (None, false, false, false, false);
     for (place, whole) in lines {
-        let line = pattern!(r"<!--.*?-->|^\s*> ?").replace_all(&whole, "");
+        let line = pattern!(r"^\s*> ?").replace_all(&whole, "");
         let line = pattern!(r"^\*\*([a-z ]+)(?::\*\*|\*\*:)").replace(line.trim(), "$1:");
-        let was_in_comment = in_comment || line.starts_with("<!--");
-        in_comment = was_in_comment && !line.contains("-->");
         in_fence ^= line.starts_with("```");
-        if was_in_comment || line.starts_with("```") || pattern!(r"^[-=*_ |:]*$").is_match(&line) {
+        if line.starts_with("```") || pattern!(r"^[-=*_ |:]*$").is_match(&line) {
             may_go_on = false;
             continue;
         }
@@ -104,13 +109,33 @@ pub(super) fn read(text: &str, file: Option<&Path>, phase: Phase) -> Result<Test
     Ok(test.settle_kind())
 }
 
+/// The lines keep their numbers.
+fn without_comments(text: &str) -> String {
+    let breaks = |comment: &regex::Captures| comment[0].replace(|c| !matches!(c, '\r' | '\n'), "");
+    pattern!(r"(?s)<!--.*?-->").replace_all(text, breaks).into()
+}
+
+/// "## 2. Click Save", with nothing under it, is no caption of a step but the step itself.
+fn with_headings_as_steps(mut lines: Vec<(String, String)>) -> Vec<(String, String)> {
+    let level = |line: &str| line.len() - line.trim_start_matches('#').len();
+    for at in 0..lines.len() {
+        let (depth, next) = (level(&lines[at].1), lines[at + 1..].iter().find(|(_, line)| !line.is_empty()));
+        let title = lines[at].1[depth..].trim();
+        let is_bare = depth > 1 && next.is_none_or(|(_, next)| (1..=depth).contains(&level(next)));
+        if is_bare && (list_item(title).is_some() || grammar::understand(title, Role::Step).is_some()) {
+            lines[at].1 = format!("1. {}", list_item(title).unwrap_or(title));
+        }
+    }
+    lines
+}
+
 fn role_of_section(title: &str) -> Option<Role> {
     let roles = [
         (
             Role::Expectation,
             pattern!("^(?:expect|assert|verif|(?:success|pass|acceptance) criteria|results?$|checks$)"),
         ),
-        (Role::Step, pattern!("steps|procedure|instructions|flow")),
+        (Role::Step, pattern!(r"^step \d|steps|procedure|instructions|flow")),
         (
             Role::Aside,
             pattern!(

@@ -4,6 +4,9 @@ mod lines;
 mod markdown;
 pub mod mission;
 pub mod sentences;
+mod sublists;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 
@@ -58,7 +61,11 @@ fn numbered(text: &str, file: Option<&Path>) -> Vec<(String, String)> {
     let name = file.map_or("prompt".into(), |file| file.display().to_string());
     let text = text.replace(['\u{feff}', '\u{200b}', '\u{1a}', '\0'], "").replace(['\u{a0}', '\u{202f}'], " ");
     let lines = pattern!("\r*\n|[\r\u{2028}\u{85}]").split(&text).zip(1..);
-    lines.map(|(line, number)| (format!("{name}:{number}"), line.trim_end().to_owned())).collect()
+    sublists::complete(lines.map(|(line, number)| (format!("{name}:{number}"), line.trim_end().to_owned())).collect())
+}
+
+fn unclosed(place: &str, what: &str, end: &str) -> Error {
+    Error::new(format!("{place}: its {what} does not end"), format!("Close it with {end}."))
 }
 
 /// A line without its number or bullet, if it has one.

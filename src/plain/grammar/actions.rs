@@ -294,5 +294,18 @@ fn pointing(quotes: &Quotes, text: &str) -> Option<Intent> {
             ),
         ),
     ];
-    verbs.iter().find_map(|(action, pattern)| Some(Intent::On(*action, thing(parts::<1>(pattern, text)?[0])?, None)))
+    verbs.iter().find_map(|(action, pattern)| {
+        let [phrase] = parts(pattern, text)?;
+        Some(Intent::On(*action, thing(phrase).or_else(|| thing(only_name(phrase)?))?, None))
+    })
+}
+
+/// The one quoted name of a phrase, if the other words neither pick among elements nor ask for more.
+fn only_name(phrase: &str) -> Option<&str> {
+    let [before, name, after] = parts(pattern!(r"^((?-i:[a-z' ,/-]*))(\p{Co})((?-i:[a-z' ,/()-]*))$"), phrase)?;
+    let picks = pattern!(
+        r"\b(?:first|second|third|last|other|each|every|all|any|not|no|and|or|but|then|if|unless|until|while|twice|times|next|near|beside|for|above|below|before|after|with|without|row|dialog|modal|pop-?up)\b"
+    );
+    let is_of_another = pattern!(r"\b(?:in|on|of|under|from|to|at|inside|within)\b").is_match(before);
+    (!picks.is_match(before) && !picks.is_match(after) && !is_of_another).then_some(name)
 }

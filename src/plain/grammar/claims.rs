@@ -8,7 +8,7 @@ use crate::model::{Assertion, Check};
 use crate::text::pattern;
 
 /// The small words between a subject and what is said of it, each with its space. A denial is among them.
-const HELPERS: &str = r"(?:(?:should|must|will|shall|can|cannot|does|do|did|has|have|needs? to|ought to|to|is|are|am|was|were|be|been|being|gets?|becomes?|remains?|stays?|now|still|also|then|again|already|eventually|successfully|correctly|clearly|properly|fully|not|never|no longer|[a-z]+n't) )";
+const HELPERS: &str = r"(?:(?:should|must|will|shall|can|cannot|does|do|did|has|have|needs? to|ought to|to|is|are|am|was|were|be|been|being|gets?|becomes?|remains?|stays?|now|still|also|then|again|already|eventually|successfully|correctly|clearly|properly|fully|all|both|not|never|no longer|[a-z]+n't) )";
 const PERSON: &str =
     r"(?:i|we|you|they|he|she|(?:the |a )?(?:user|visitor|customer|admin|browser|reader))(?:'m|'re|'s|'ll)?";
 
@@ -49,10 +49,10 @@ fn loosely(quotes: &Quotes, text: &str) -> Option<Vec<Claim>> {
         .replace_all(&format!("{before}{after}"), "")
         .into_owned();
     let is_about_sight = pattern!(
-        r"\b(?:sees?|seen|show(?:s|n|ing)?|display(?:s|ed|ing)?|appears?|visible|present|says?|saying|reads?|reading|mentions?|rendered|listed)\b"
+        r"\b(?:sees?|seen|show(?:s|n|ing)?|display(?:s|ed|ing)?|appears?|visible|present|says?|saying|reads?|reading|mentions?|rendered|listed|tells?|confirms|states|warns|informs)\b"
     );
     let asks_more = pattern!(
-        r"\b(?:in|inside|within|on|at|to|of|for|from|under|over|above|below|before|after|next|beside|near|first|last|top|bottom|only|once|twice|times|all|every|each|and|or|but|if|when|unless|until|than|instead|except|without|hidden|gone|absent|missing|nothing|none|neither|nobody|stops?|fails?|url|title|field|input|box|button|link|tab|heading|image|icon|email|cookie|console|log|file|api|response|attribute|tooltip|placeholder|value|selected|checked|active|highlighted|bold|red|green|disabled|enabled|click[a-z]*|press[a-z]*|hover[a-z]*|typ[a-z]*|enter[a-z]*|submit[a-z]*|sav[a-z]*)\b"
+        r"\b(?:in|inside|within|on|at|to|of|for|from|under|over|above|below|before|after|next|beside|near|first|last|top|bottom|only|once|twice|times|all|every|each|and|then|or|but|if|when|unless|until|than|instead|except|without|hidden|gone|absent|missing|nothing|none|neither|nobody|stops?|fails?|url|title|field|input|box|button|link|tab|heading|image|icon|email|cookie|console|log|file|api|response|attribute|tooltip|placeholder|value|selected|checked|active|highlighted|bold|red|green|disabled|enabled|click[a-z]*|press[a-z]*|hover[a-z]*|typ[a-z]*|enter[a-z]*|submit[a-z]*|sav[a-z]*)\b"
     );
     let denials = pattern!(r"\b(?:not|no|never|cannot)\b|n't").find_iter(&rest).count();
     // In "an error that X is not registered", the denial is the page's.
@@ -89,7 +89,8 @@ fn both(quotes: &Quotes, text: &str) -> Option<Vec<Claim>> {
 }
 
 fn one(quotes: &Quotes, text: &str) -> Option<Vec<Claim>> {
-    let rules = [of_the_record, of_the_visitor, of_address_or_title, of_a_state, of_presence, of_contents];
+    let rules =
+        [of_the_record, of_the_visitor, of_address_or_title, of_a_message, of_a_state, of_presence, of_contents];
     rules.iter().find_map(|rule| rule(quotes, text))
 }
 
@@ -134,6 +135,20 @@ fn of_the_record(quotes: &Quotes, text: &str) -> Option<Vec<Claim>> {
             return plain(check, None);
         }
     }
+    let outcomes = [
+        ("401, 403", pattern!(r"^(?:access|permission) (?:is|was|should be) (?:denied|forbidden|refused)$")),
+        (
+            "404",
+            pattern!(&format!(
+                r"^(?:(?:the page shows|{PERSON} {HELPERS}*(?:sees?|gets?)) )?(?:an?|the) (?:404|not[ -]found|404 not found) (?:error|page|error page)(?: {HELPERS}*(?:shown|displayed|appears))?$"
+            )),
+        ),
+    ];
+    if let Some((statuses, _)) =
+        outcomes.iter().find(|(_, pattern)| pattern.is_match(text) && !denies(&text.replace("not found", "")))
+    {
+        return plain(Check::StatusIn, Some(statuses));
+    }
     let status = pattern!(
         r"^(?:the )?(?:(?:http |response |page )+status(?: code)?|status code|(?:page|server|response) (?:returns|responds with|answers(?: with)?)(?: an?)?(?: http| status)?) (?:is |should be |equals )?([1-5]\d\d)(?: error| status)?$"
     );
@@ -177,7 +192,9 @@ fn of_the_visitor(quotes: &Quotes, text: &str) -> Option<Vec<Claim>> {
 
 fn page(quotes: &Quotes, phrase: &str) -> Option<Claim> {
     if is_home(phrase) {
-        return Some(Claim::Page(Some("home".into())));
+        let owner =
+            parts(pattern!("([a-z]+) (?:home|front|landing|index) ?page$"), phrase).filter(|[word]| *word != "the");
+        return Some(Claim::Page(Some(owner.map_or("home".into(), |[word]| format!("{word} home")))));
     }
     let [name] = parts(
         pattern!(
@@ -211,7 +228,7 @@ fn denied_if(denied: bool, pattern: &str) -> String {
 
 fn of_address_or_title(quotes: &Quotes, text: &str) -> Option<Vec<Claim>> {
     let sentence = pattern!(&format!(
-        r"^(?:the )?(?:(?:current|page|page's|browser|browser's|tab|document|window|new) )*(url|path|address bar|page address|title)(?: of the (?:page|tab)| in the (?:browser|address bar))? ({HELPERS}*)(?:(contain|include|ha[sv]e?|show|mention|end|start|begin|match|equal|read|say|change)(?:e?s|d)?(?: with| in| to)? )?(?:the (?:text|word|path|string) )?(.+)$"
+        r"^(?:the )?(?:(?:current|page|page's|browser|browser's|tab|document|window|new) )*(url|path|address bar|page address|title)(?: of the (?:page|tab)| in the (?:browser|address bar))? ({HELPERS}*)(?:(contain|include|ha[sv]e?|show|mention|end|start|begin|match|equal|read|say|change)(?:e?s|d)?(?: with| in| to)? )?(?:(?:the|an?) (?:text|word|path|string|(?:search )?term|anchor|fragment|hash|(?:query )?parameter|query(?: string)?|segment|slug) )?(.+)$"
     ));
     let [subject, helpers, verb, written] = parts(sentence, text)?;
     let is_title = subject.eq_ignore_ascii_case("title");
@@ -239,6 +256,18 @@ fn of_address_or_title(quotes: &Quotes, text: &str) -> Option<Vec<Claim>> {
     plain(if is_title { Check::TitleMatches } else { Check::UrlMatches }, Some(&denied_if(denies(helpers), &pattern)))
 }
 
+/// "An error is shown about the password": the page's message must be of that sort, and speak of that.
+fn of_a_message(quotes: &Quotes, text: &str) -> Option<Vec<Claim>> {
+    let sentence = pattern!(&format!(
+        r"^(?:(?:there|{PERSON}) ({HELPERS}*)(?:sees? )?)?(?:an?|the) ((?:[a-z]+ )?(?:error|warning|confirmation|message|toast|notification|notice|alert)) ({HELPERS}*)(?:(?:shown|displayed|visible|appears?) )?(?:about|asking for|indicat(?:ing|es)|confirm(?:ing|s)|explain(?:ing|s)|stating|saying|telling (?:me|us|you|the user)) (?:that )?((?-i:[a-z' -]+?))(?: (?:is|should be) (?:shown|displayed|visible)| appears)?$"
+    ));
+    let [helpers, noun, others, gist] = parts(sentence, text)?;
+    let name = Some(format!("{noun}: {gist}"));
+    let reading = Reading { name, style: Style::Described, kind: Some(Kind::Message), ..Reading::default() };
+    let thing = Thing { words: quotes.unmask(&format!("the {noun} that {gist}")), readings: vec![reading] };
+    (!denies(helpers) && !denies(others)).then(|| vec![Claim::Shown(thing)])
+}
+
 fn of_a_state(quotes: &Quotes, text: &str) -> Option<Vec<Claim>> {
     let sentence = pattern!(&format!(
         r"^(.+?) ({HELPERS}+)(checked|ticked|selected|unchecked|unticked|enabled|clickable|disabled|greyed out|grayed out|empty|blank|cleared)(?: in (.+))?$"
@@ -254,9 +283,9 @@ fn of_a_state(quotes: &Quotes, text: &str) -> Option<Vec<Claim>> {
         "checked" | "ticked" | "selected" => either(Check::ElementChecked, Check::ElementUnchecked),
         "unchecked" | "unticked" => either(Check::ElementUnchecked, Check::ElementChecked),
         "enabled" | "clickable" => either(Check::ElementEnabled, Check::ElementDisabled),
-        "empty" | "blank" | "cleared" => {
-            (!denied && thing.may_be(&[Kind::Field])).then_some((Check::ValueEquals, Some(String::new())))
-        }
+        "empty" | "blank" | "cleared" if !thing.may_be(&[Kind::Field]) => None,
+        "empty" | "blank" | "cleared" if denied => return Some(vec![Claim::Filled(thing)]),
+        "empty" | "blank" | "cleared" => Some((Check::ValueEquals, Some(String::new()))),
         _ => either(Check::ElementDisabled, Check::ElementEnabled),
     }?;
     Some(vec![Claim::State(thing, check, value)])
@@ -348,10 +377,13 @@ fn of_contents(quotes: &Quotes, text: &str) -> Option<Vec<Claim>> {
 /// That what a phrase names is on the page, or is not.
 fn shown(quotes: &Quotes, phrase: &str, denied: bool) -> Option<Vec<Claim>> {
     let counted = pattern!(
-        r"^(exactly |only |just |at least |at most |more than |fewer than |less than )?(\S+) (rows?|links?|buttons?|images?|(?:search )?results?|(?:list )?items?)(?: (?:in|on|inside) (.+))?$"
+        r"^(exactly |only |just |at least |at most |more than |fewer than |less than )?(\S+) (?:(rows?|links?|buttons?|images?|(?:search )?results?|(?:list )?items?|records?)|((?-i:[a-z]+)))(?: (?:in|on|inside) (.+))?$"
     );
-    if let Some([bound, amount, noun, region]) =
-        parts::<4>(counted, phrase).filter(|[_, amount, ..]| !pattern!("^an?$").is_match(amount))
+    // "3 users" may be the page's own words.
+    let is_a_count = |[bound, amount, _, other, _]: &[&str; 5]| {
+        !pattern!("^an?$").is_match(amount) && (other.is_empty() || !bound.is_empty())
+    };
+    if let Some([bound, amount, noun, other, region]) = parts(counted, phrase).filter(is_a_count)
         && let Some(amount) = number(amount)
     {
         let (check, amount) = match &*bound.to_lowercase() {
@@ -361,7 +393,11 @@ fn shown(quotes: &Quotes, phrase: &str, denied: bool) -> Option<Vec<Claim>> {
             "fewer than " | "less than " => (Check::CountLessThan, amount.checked_sub(1)?),
             _ => (Check::CountEquals, amount),
         };
-        let mut thing = Thing::read(quotes, noun.trim_end_matches('s').trim_start_matches("list "))?;
+        let noun = noun.trim_end_matches('s').trim_start_matches("list ").replace("record", "row");
+        let mut thing = match other {
+            "" => Thing::read(quotes, &noun)?,
+            _ => Thing::known_as(Some(Kind::Item), &[&pattern!("s$").replace(&other.replace("ies", "y"), "")]),
+        };
         thing.readings.retain(|reading| reading.kind.is_some());
         let thing = if region.is_empty() { thing } else { thing.inside(&Thing::read(quotes, region)?) };
         return (!denied).then_some(vec![Claim::Count(thing, check, amount)]);
@@ -391,7 +427,7 @@ fn shown(quotes: &Quotes, phrase: &str, denied: bool) -> Option<Vec<Claim>> {
         .is_match(phrase);
     match denied {
         false
-            if thing.readings.iter().any(names_page)
+            if (thing.readings.iter().any(names_page) && !pattern!(" (?:on|in) the ").is_match(phrase))
                 || is_home(phrase)
                 || (is_place && (is_only_described || !phrase.contains(char::is_uppercase))) =>
         {
@@ -407,7 +443,7 @@ fn one_by_one(phrase: &str, denied: bool) -> Option<Vec<String>> {
     const NOUN: &str = "(?:field|input|button|link|tab|heading|option|checkbox|column|section)";
 
     let quoted = pattern!(
-        r"^(?:both |all of )?(?:the )?(?:(?:[a-z]+ )??([a-z]+)s(?: to| for| named| called| labell?ed|:)? )?((?:\p{Co},? )+(?:and|or) \p{Co})(?: (?:[a-z]+ )??([a-z]+)s)?( (?:in|on|under) .+)?$"
+        r"^(?:both |all of )?(?:the )?(?:(?:[a-z]+ )??([a-z]+)s(?: to| for| named| called| labell?ed|:)? )?((?:\p{Co},? )+(?:and|or) \p{Co}|(?:\p{Co}, )+\p{Co})(?: (?:[a-z]+ )??([a-z]+)s)?( (?:in|on|under) .+)?$"
     );
     let unquoted =
         pattern!(&format!(r"^(?:both )?(?:the )?()([^\p{{Co}}]+ and [^\p{{Co}}]+) ({NOUN})e?s( (?:in|on) .+)?$"));
@@ -420,8 +456,15 @@ fn one_by_one(phrase: &str, denied: bool) -> Option<Vec<String>> {
     let mixed = pattern!(
         r"^(?:both )?()([a-z ]*\p{Co}[a-z ]*?(?:, [a-z ]*\p{Co}[a-z ]*?)*,? and [a-z ]*\p{Co}(?: [a-z]+)??)()( (?:in|on) .+)?$"
     );
-    let [before, list, after, place] =
-        [quoted, unquoted, apart, named, mixed].iter().find_map(|pattern| parts(pattern, phrase))?;
+    // Without a comma or a noun it may be one name, as "Terms and Conditions" is.
+    const NAME: &str = r"(?-i:\p{Lu})[^ ,]*(?: [^ ,]+)?";
+    let capitals =
+        pattern!(&format!(r"^(?:the )?(?:({NOUN})s )?({NAME}(?:, {NAME})+,? and {NAME})()( (?:in|on) .+)?$"));
+    let words = pattern!(r"^()((?-i:[a-z][a-z0-9_.@]+ and [a-z][a-z0-9_.@]+))()( (?:in|on) .+)?$");
+    let pair = pattern!(&format!(r"^the ({NOUN})s ({NAME} and {NAME})()( (?:in|on) .+)?$"));
+    let [before, list, after, place] = [quoted, unquoted, apart, named, mixed, capitals, pair, words]
+        .iter()
+        .find_map(|pattern| parts(pattern, phrase))?;
     let has_choice = pattern!(r"\p{Co},? or ").is_match(list);
     let noun = Some(if after.is_empty() { before } else { after })
         .filter(|noun| pattern!(&format!("^{NOUN}$")).is_match(noun));

@@ -70,6 +70,8 @@ pub enum Claim {
     Shown(Thing),
     NotShown(Thing),
     State(Thing, Check, Option<String>),
+    /// That a field holds something.
+    Filled(Thing),
     Count(Thing, Check, usize),
     /// That this is the page of that name, or with none, a page at all.
     Page(Option<String>),
@@ -85,11 +87,17 @@ pub fn understand(sentence: &str, role: Role) -> Option<Vec<Intent>> {
     let is_there = pattern!(
         r"^(?:that )?(?:(?:i am|i'm|we are|we're|(?:the |a )?(?:user|visitor|customer|admin) is) (?:on|at|viewing|looking at) (.+)|(.+) is (?:open|opened|loaded))$"
     );
+    let is_stranger = pattern!(
+        r"^(?:i am|i'm|(?:the )?(?:user|visitor) is) (?:not (?:logged|signed) in|(?:logged|signed) out|an? (?:guest|(?:anonymous|unauthenticated|logged-out) (?:user|visitor)))$"
+    );
     match parts::<2>(is_there, text).filter(|_| role == Role::Premise) {
         Some(place) => actions::go_to(&quotes, &place.concat()).map(|intent| vec![intent]),
         None if role == Role::Premise && claims::read(&quotes, text) == Some(vec![Claim::SignedIn(true)]) => {
             let then = vec![Intent::SignIn { user: None, password: None }];
             Some(vec![Intent::When { claim: Claim::SignedIn(true), holds: false, then }])
+        }
+        None if role == Role::Premise && is_stranger.is_match(text) => {
+            Some(vec![Intent::When { claim: Claim::SignedIn(true), holds: true, then: vec![Intent::SignOut] }])
         }
         None if role == Role::Expectation => {
             let as_claim = || read(&quotes, &format!("verify {text}"));
@@ -118,6 +126,25 @@ pub fn is_expectation(sentence: &str) -> bool {
         pattern!(r"\b(?:report|return|respond with|end with)\b.*\b(?:success|failure)\b|^(?:pass|fail)\b.*\bif\b");
     let demands = pattern!(r"\b(?:should|must|ought to)\b|^wait (?:for|until|till)\b|^(?:i|we|you) (?:can )?see\b");
     claims::lead().is_match(text) || [states, reports, demands].iter().any(|pattern| pattern.is_match(text))
+}
+
+/// Whether "Report SUCCESS if …" asks for nothing but what the lines before it have said.
+pub fn only_sums_up(sentence: &str, proved: &str) -> bool {
+    let report = pattern!(
+        r"^(?:report success (?:if|when) (.+?)(?:[,;]? (?:otherwise|else|or report)\b.*)?|if (.+?),? (?:then )?report success\b.*)$"
+    );
+    let Some(condition) = parts::<2>(report, sentence).map(|found| found.concat()) else { return false };
+    let small = pattern!(
+        "^(?:the|an?|both|all|and|is|are|was|were|has|have|been|you|can|see|on|page|present|visible|shown|displayed|appears?|successfully|correctly)$"
+    );
+    let denies = |text: &str| pattern!(r"\b(?:not?|never|without|gone)\b|n't").is_match(text);
+    let (known, stem) =
+        (crate::text::words(proved), |word: &str| pattern!("e?[sd]$|e$").replace(word, "").into_owned());
+    let words: Vec<_> = crate::text::words(&condition).into_iter().filter(|word| !small.is_match(word)).collect();
+    !words.is_empty()
+        && !denies(&condition)
+        && !denies(proved)
+        && words.iter().all(|word| known.iter().any(|other| stem(other) == stem(word)))
 }
 
 /// A wording that the grammar knows, for what a sentence seems to be about.
@@ -190,11 +217,12 @@ fn about_the_test(quotes: &Quotes, text: &str) -> Option<Vec<Intent>> {
     const WHY: &str = r"(?: message)?(?:,? (?:and )?(?:stating|state|explaining|explain|giving|give|with) .*?)?";
 
     let spoken = quotes.unmask_if(text, |inner| pattern!("^(?:success|failure|pass|fail)$").is_match(inner));
-    let otherwise =
-        pattern!(&format!(r"[,;]? (?:(?:and |or )?(?:otherwise|else|if not),?|or) (?:{SAY} )?(?:failure|fail)\b.*$"));
+    let otherwise = pattern!(&format!(
+        r"[,;]? (?:(?:(?:and |or )?(?:otherwise|else|if not),?|or) (?:{SAY} )?(?:failure|fail)\b.*|(?:and |, )(?:{SAY} )?failure (?:otherwise|if (?:not|(?:it|you|they) (?:[a-z]+ not|cannot|[a-z]+n't))))$"
+    ));
     let text = &*otherwise.replace(&spoken, "");
     let remark = pattern!(&format!(
-        r"^(?:(?:otherwise|else),? (?:{SAY} )?(?:failure|fail)\b.*|{SAY} success{WHY}|(?:notes?|hint|tip|goal|objective|context|background|purpose|pre-?conditions?|pre-?requisites?|assumption):.*|(?:(?:your|the|our) (?:job|task|goal|mission|aim|objective|purpose)(?: here| of this [a-z]+)? is to|this (?:test|mission|scenario) (?:checks|verifies|ensures|covers|tests|makes sure|confirms|validates)) .*|(?:it|this|that|[a-z ]+ing) (?:will|may|might|can|could) take .*|you are an? .*|(?:launch|open|start|close|quit)s? (?:the |a )?(?:new |web )?browser(?: window)?)$"
+        r"^(?:(?:otherwise|else),? (?:{SAY} )?(?:failure|fail)\b.*|{SAY} failure otherwise|{SAY} success{WHY}|(?:notes?|hint|tip|goal|objective|context|background|purpose|pre-?conditions?|pre-?requisites?|assumption):.*|(?:(?:your|the|our) (?:job|task|goal|mission|aim|objective|purpose)(?: here| of this [a-z]+)? is to|this (?:test|mission|scenario) (?:checks|verifies|ensures|covers|tests|makes sure|confirms|validates)) .*|(?:it|this|that|[a-z ]+ing) (?:will|may|might|can|could) take .*|you are an? .*|(?:launch|open|start|close|quit)s? (?:the |a )?(?:new |web )?browser(?: window)?)$"
     ));
     if remark.is_match(text) {
         return Some(vec![Intent::Remark]);
@@ -210,7 +238,7 @@ fn about_the_test(quotes: &Quotes, text: &str) -> Option<Vec<Intent>> {
         r"^(?:so|yes|true|found|successful|(?:it|this|that) (?:is|does|did|was|works|worked|succeeds|succeeded)(?: there| found| true| successful| so)?|(?:both|all|everything|every|these|they)(?: of)?(?: the| these| those| them| that| this)?(?: above| steps?| checks?| conditions?| assertions?| verifications?)* (?:(?:are|is|looks?|went|goes) (?:true|right|good|fine|ok|correct|well|visible|present|successful|as expected)|checks out|holds?|pass(?:es|ed)?|succeed(?:s|ed)?|works?|worked|are met))$"
     );
     let is_earlier = |condition: &str| {
-        earlier.is_match(condition) || pattern!(r"^(?:(?:it|this|that|they|these|those|all|both|everything|of|the|above|so|is|are|was|were|does|do|did|has|have|been|case|true|happens?|happened|holds?|works?|worked|as|expected|there|shown|visible|displayed|present|appears?|found|confirmed|verified|correct|met|satisfied|conditions?|checks?|steps?|pass|passed|succeeds?|succeeded|successful|successfully|completed?|you|can|see|them|and|text|message) ?)+$").is_match(condition)
+        earlier.is_match(condition) || pattern!(r"^(?:(?:it|this|that|they|these|those|all|both|everything|of|the|above|so|is|are|was|were|does|do|did|has|have|been|case|true|happens?|happened|holds?|works?|worked|as|expected|there|shown|visible|displayed|present|appears?|found|confirmed|verified|correct|met|satisfied|conditions?|checks?|steps?|pass|passed|succeeds?|succeeded|successful|successfully|completed?|you|can|see|them|and|text|message|listed|available|loaded|loads|open|opens|opened|match|matches) ?)+$").is_match(condition)
     };
     let claims =
         match (parts(passes_if, text).or(parts(if_passes, text)), parts(fails_if, text).or(parts(if_fails, text))) {

@@ -9,8 +9,14 @@ use super::parts;
 use crate::text::{pattern, squeeze};
 
 const WHO: &str = "(?:i|we|you|they|he|she|(?:the |an? )?(?:user|visitor|customer|admin|tester|reader|shopper|guest))";
-const SHORTHANDS: [(&str, &str); 4] =
-    [("<Q>", r"\p{Co}"), ("<WHO>", WHO), ("<AT>", r"(?:https?://|/)[^ ,]*"), ("<IS>", "(?:am|is|are)")];
+const SHORTHANDS: [(&str, &str); 6] = [
+    ("<Q>", r"\p{Co}"),
+    ("<WHO>", WHO),
+    ("<AT>", r"(?:https?://|/)[^ ,]*"),
+    ("<IS>", "(?:am|is|are)"),
+    ("<SHOWN>", "(?:(?:is|are|should be) (?:all )?(?:shown|visible|displayed|present|listed)|(?:should )?appears?)"),
+    ("<VERIFY>", "(?:verify|check|ensure|confirm|assert|make sure)"),
+];
 const VERBS: &str = "accept access add answer attach authenticate begin bring browse cancel change check choose clear click close \
     collapse complete confirm delete dismiss double-click download drag enable disable enter expand fill follow go head hit hover \
     input key land launch leave load locate log look make move navigate open paste pick press provide push put refresh reload \

@@ -32,6 +32,7 @@ fn gist(intent: &Intent) -> String {
         Intent::Expect(Claim::State(thing, check, value)) => {
             format!("{check} {} {}", it(thing), value.as_deref().unwrap_or_default())
         }
+        Intent::Expect(Claim::Filled(thing)) => format!("filled {}", it(thing)),
         Intent::Expect(Claim::Count(thing, check, number)) => format!("{check} {number} {}", it(thing)),
         Intent::Expect(claim) => format!("{claim:?}"),
         other => format!("{other:?}").split(['(', ' ']).next().unwrap_or_default().into(),

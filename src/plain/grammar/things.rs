@@ -76,13 +76,13 @@ pub enum Kind {
 }
 
 /// The longer first, where one ends as another does.
-const NOUNS: [(Kind, &str); 28] = [
+const NOUNS: [(Kind, &str); 29] = [
     (Kind::Checkbox, "check box|checkbox|tick box|tickbox|radio button|radio option|radio|toggle|switch"),
     (
         Kind::Select,
         "drop-down menu|dropdown menu|drop-down list|dropdown list|select box|select menu|combo box|combobox|drop-down|drop down|dropdown|selector|picker|select",
     ),
-    (Kind::Option, "menu item|menu entry|menu option|nav item|option"),
+    (Kind::Option, "menu item|menu entry|menu option|nav item|option|filter"),
     (Kind::Link, "navigation link|nav link|menu link|hyperlink|link"),
     (Kind::Button, "icon button|button|btn|cta|icon"),
     (Kind::Dialog, "dialog box|modal dialog|modal window|pop-up window|dialog|modal|pop-up|popup|overlay|drawer"),
@@ -94,6 +94,7 @@ const NOUNS: [(Kind, &str); 28] = [
         Kind::Sidebar,
         "sidebar menu|side menu|left menu|side bar|side panel|left panel|left sidebar|right sidebar|admin menu|sidebar",
     ),
+    (Kind::Text, "column header|column heading"),
     (Kind::Header, "page header|site header|top bar|toolbar|header"),
     (
         Kind::Field,
@@ -106,7 +107,7 @@ const NOUNS: [(Kind, &str); 28] = [
         Kind::Message,
         "toast notification|toast message|alert message|notification message|flash message|message|toast|notification|alert|banner|notice|snackbar",
     ),
-    (Kind::Text, "text|words|word|phrase|string|label|sentence|value|title"),
+    (Kind::Text, "column|text|words|word|phrase|string|label|sentence|value|title"),
     (Kind::Spinner, "loading spinner|loading indicator|spinner|loader"),
     (Kind::Menu, "menu"),
     (Kind::Footer, "page footer|footer"),
@@ -201,11 +202,15 @@ impl Thing {
         })
     }
 
-    /// Each of its readings, inside each reading of a region.
+    /// Each of its readings, inside each reading of a region. A place of its own is the nearer, and stays.
     pub fn inside(&self, region: &Self) -> Self {
+        let words = format!("{} in {}", self.words, region.words);
+        if self.readings.iter().all(|reading| reading.within.is_some()) && region.may_be(&[Kind::Page]) {
+            return Self { words, ..self.clone() };
+        }
         let pairs = self.readings.iter().filter(|reading| reading.within.is_none());
         let pairs = pairs.flat_map(|reading| as_places(&region.readings).map(move |around| put_in(reading, around)));
-        Self { words: format!("{} in {}", self.words, region.words), readings: pairs.collect() }
+        Self { words, readings: pairs.collect() }
     }
 }
 
@@ -221,7 +226,9 @@ fn put_in(reading: &Reading, region: &Reading) -> Reading {
     match (region.kind, &region.name) {
         (Some(Kind::Page), None) => reading.clone(),
         (Some(Kind::Item), None) => Reading { nth: reading.nth.or(region.nth), ..reading.clone() },
-        (Some(Kind::Row), Some(name)) => Reading { near: Some(name.clone()), ..reading.clone() },
+        (Some(Kind::Row), Some(name)) if !name.starts_with("result") => {
+            Reading { near: Some(name.clone()), ..reading.clone() }
+        }
         _ => Reading { within: Some(region.clone().into()), ..reading.clone() },
     }
 }
@@ -277,7 +284,7 @@ fn heads(quotes: &Quotes, phrase: &str) -> Vec<Reading> {
     let named = |name: &str, kind: Option<Kind>, nth| -> Option<Reading> {
         let name = name.trim();
         // Words around a quoted name, as in `the blue "Save" button`, only describe it.
-        let described = pattern!(r"^(?:[a-z-]+[,:]? ){0,3}(\p{Co})(?: [a-z]+){0,2}$");
+        let described = pattern!(r"^(?:[a-z'-]+[,:]? ){0,3}(\p{Co})(?: [a-z]+){0,2}$");
         let joins = pattern!(
             r"\b(?:in|on|of|for|to|and|or|not|no|with|without|from|under|near|beside|above|below|before|after|first|second|third|last|is|are|only|all|every|each|twice|once|times|than|except|shows?|says?|(?:click|press|typ|enter|select|submitt|sav|hover)ing)\b"
         );
@@ -312,6 +319,14 @@ fn heads(quotes: &Quotes, phrase: &str) -> Vec<Reading> {
         if kinds.is_empty() || !quotes.occur_in(rest) {
             all.extend(named(rest, None, nth));
         }
+        // In "the customer Ann", any noun only says what the name is of.
+        let beside = pattern!(
+            r"^(?-i:([a-z]+) (\p{Lu}.*|\S*[\d@]\S*)|(?:user|repo|repository|collection|tag|folder|module) ([a-z_-]+))$"
+        );
+        let picks = pattern!("^(?:first|second|third|fourth|fifth|last|top|next|previous|other|same|only|old|new)$");
+        let name = parts::<3>(beside, rest)
+            .filter(|[noun, ..]| kinds.is_empty() && !article.is_empty() && !picks.is_match(noun));
+        all.extend(name.and_then(|[_, name, word]| named(&[name, word].concat(), Some(Kind::Item), nth)));
         all.extend(kinds.into_iter().filter_map(|(kind, name)| named(name, Some(kind), nth)));
     }
     all
@@ -347,6 +362,9 @@ fn with_nouns(phrase: &str) -> Vec<(Kind, &str)> {
     found.extend(named.filter(|(_, name)| !pattern!(r"(?-i: (?:the|an?))$").is_match(name)));
     if found.is_empty() && pattern!("^(?:validation |form )?(?:error|warning)s?$").is_match(phrase) {
         found.push((Kind::Message, "error"));
+    }
+    if phrase == "confirmation" {
+        found.push((Kind::Message, phrase));
     }
     // After a noun only a plain name can follow, or "list view" would be a list called "view".
     let is_name = |name: &str| {

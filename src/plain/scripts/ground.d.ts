@@ -20,7 +20,7 @@ interface Question {
 interface Answer {
   outcome: 'found' | 'absent' | 'several' | 'tucked' | 'unknown';
   locator?: Locator;
-  /** An input's type, or else the tag. */
+  /** An input's type, or else the tag; `value` if the words that are shown are a field's. */
   kind?: string;
   /** An option's label, or the words that are shown. */
   text?: string;
@@ -48,6 +48,8 @@ interface Regions extends Naming {
   REGIONS: Record<string, string>;
   regionsOf(reading: Reading): Element[];
   narrow(elements: Element[], reading: Reading): Element[];
+  isPageAbout(name: string): boolean;
+  rowsCalled(noun: string): string | undefined;
   rowsWith(anchor: string): Element[];
   controlsFor(reading: Reading, selector: string, isThere?: (element: Element) => boolean): { elements: Element[]; fit: number };
 }

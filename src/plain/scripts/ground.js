@@ -5,7 +5,7 @@
  * @returns {Answer}
  */
 (regions, { purpose, readings, typedInto }) => {
-  const { select, lineage, find, plain, isVisible, isSeen, nameOf, CONTROLS, FIELDS, BOXES, REGIONS, isInside, kindOf, wordsOf, openDialog, locatorOf, regionsOf, narrow, controlsFor } = regions;
+  const { select, lineage, find, plain, isVisible, isSeen, nameOf, CONTROLS, FIELDS, BOXES, REGIONS, isInside, kindOf, wordsOf, openDialog, locatorOf, regionsOf, narrow, isPageAbout, rowsCalled, controlsFor } = regions;
   const BUTTONS = 'button, summary, [role=button], input:is([type=submit], [type=button], [type=reset], [type=image])';
   const CHOICES = 'select, [role=combobox], [aria-haspopup]';
   const TOGGLES = 'summary, [aria-haspopup]:not([aria-haspopup=false]), [aria-expanded=false], [popovertarget], [data-toggle], [data-bs-toggle]';
@@ -40,6 +40,9 @@
   function effectOf(element) {
     const { href, form, name, value, type } = /** @type {HTMLAnchorElement & HTMLButtonElement} */ (element);
     if (element.matches('a[href]') && !/^(#?|javascript:.*)$/.test(element.getAttribute('href') ?? '')) return href;
+    // A search box may be both above and below the page.
+    const fields = form?.getAttribute('action') && form.method === 'get' && element.matches(FIELDS) && name ? [...new FormData(form)] : undefined;
+    if (fields) return JSON.stringify([form?.getAttribute('action'), name, fields]);
     return form && type === 'submit' && !element.matches('[onclick], [formaction]') ? `${[...document.forms].indexOf(form)} ${name} ${value} ${nameOf(element)}` : element;
   }
 
@@ -63,11 +66,9 @@
 
   /** The first link of each result, post or product. @param {Reading} reading */
   function items(reading) {
-    const noun = reading.kind === 'result' ? 'result' : reading.kind || reading.style === 'literal' ? '' : wordsOf(reading.name ?? '').join('-');
+    const noun = reading.kind === 'result' || (reading.kind === 'row' && !reading.name) ? reading.kind : reading.kind || reading.style === 'literal' ? '' : wordsOf(reading.name ?? '').join('-');
     if (!noun || (reading.nth === null && !reading.within)) return [];
-    const rows = noun === 'result'
-      ? regionsOf({ ...reading, nth: null, within: null })
-      : select(`.${CSS.escape(noun)}, .${CSS.escape(noun)}-card, .${CSS.escape(noun)}-item`).filter((row) => !row.matches('body'));
+    const rows = noun === 'result' ? regionsOf({ ...reading, nth: null, within: null }) : select(rowsCalled(noun) ?? ':not(*)');
     const linkOf = (/** @type {Element} */ row) => row.querySelector(':is(h2, h3, h4) a[href]') ?? [...row.querySelectorAll('a[href]')].find(nameOf);
     return narrow([...new Set(rows.flatMap((row) => linkOf(row) ?? []))].filter(isVisible), reading);
   }
@@ -117,10 +118,13 @@
     return elements.length ? oneOf(elements, false) : { outcome: 'absent' };
   }
 
-  // A place that is only described, and that the markup does not name, adds nothing to a name that is there once.
-  const isVague = (/** @type {Reading | null} */ place) => place && place.style !== 'literal' && place.nth === null && !['dialog', 'row', 'item'].includes(place.kind ?? '') && place.kind !== null && regionsOf(place).length === 0;
+  // A place that the markup does not name adds nothing to a name that is there once, if it is only described, or is the
+  // whole page.
+  const isOnPage = (/** @type {Reading} */ { name, style }) => style !== 'literal' || isPageAbout(name ?? '');
+  const isVague = (/** @type {Reading | null} */ place) => place && place.nth === null && !['dialog', 'row', 'item'].includes(place.kind ?? '') && regionsOf(place).length === 0 && isOnPage(place);
   const isUnmarked = (/** @type {Reading | null} */ place) => place && !place.name && ['menu', 'navigation', 'header', 'sidebar', 'form'].includes(place.kind ?? '') && (place.kind === 'menu' || regionsOf(place).length === 0);
-  const unplaced = readings.filter(({ within, name }) => name && (isVague(within) || isUnmarked(within)));
+  const isLocated = readings.some(({ within, near }) => !near && within && !isUnmarked(within) && regionsOf(within).length);
+  const unplaced = readings.filter(({ within, name }) => name && !isLocated && (within?.kind !== 'page' || purpose !== 'set') && (isVague(within) || isUnmarked(within)));
   readings = [...readings, ...unplaced.map((reading) => ({ ...reading, within: null }))];
   const tried = readings.map((reading) => ({ reading, ...candidates(reading, isThere) }));
   // A word or two of a long sentence do not name it.
@@ -157,6 +161,9 @@
   if (sends.length) return oneOf(sends, false);
   const isUser = purpose === 'set' && readings.some(({ name }) => /^(username|user|login|email|email address)$/.test(wordsOf(name ?? '').join(' ')));
   if (isUser && UNNAMED.password().length === 1 && userField().length) return oneOf(userField(), false);
+  const isForProse = purpose === 'set' && readings.some(({ name, style }) => style !== 'literal' && /^(description|body|content|comment|message)$/.test(name ?? ''));
+  const areas = isForProse ? select('textarea, [contenteditable=true]').filter(isSeen) : [];
+  if (areas.length === 1 && !(/** @type {HTMLTextAreaElement} */ (areas[0]).labels?.length)) return oneOf(areas, true);
   const isPlaced = readings.some(({ within }) => !within || regionsOf(within).length);
   return { outcome: isPlaced ? 'absent' : 'unknown' };
 };

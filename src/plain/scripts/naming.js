@@ -11,7 +11,8 @@
   const CONTROLS = `a, button, summary, [onclick], [tabindex="0"], input:is([type=submit], [type=button], [type=reset], [type=image], [type=file]),
     [role=button], [role=link], [role=tab], [role^=menuitem], [role=option], [role=treeitem], [role=combobox]`;
   const ROWS = 'tr, [role=row], li, [role=listitem], article';
-  const SAME = [[/\b(log|sign) ?(in|on)\b/g, 'login'], [/\b(log|sign) ?(out|off)\b/g, 'logout'], [/\bsign up\b/g, 'signup'], [/\be mail\b/g, 'email'], [/\buser name\b/g, 'username']];
+  const SAME = [[/\b(log|sign) ?(in|on)\b/g, 'login'], [/\b(log|sign) ?(out|off)\b/g, 'logout'], [/\bsign up\b/g, 'signup'], [/\be mail\b/g, 'email'], [/\buser name\b/g, 'username'],
+    [/\b(?:repeat|retype|re ?enter) (password|email)\b|\b(password|email) (?:confirmation|again)\b/g, 'confirm $1$2']];
   /** With one of these added, a name means something else. */
   const CHANGES_MEANING = /^(not?|don|never|all|and|as|without|cancel|delete|remove|discard|undo|reset|clear|confirm|repeat|retype|again|forgot|lost)$/;
 
@@ -69,7 +70,7 @@
     const [role, css, testId] = [roleOf(element), element.localName, element.getAttribute('data-testid')];
     const name = short(isPlace ? labelOf(element) : nameOf(element));
     // A made-up id is another in the next run.
-    const id = /\d{2}|^[:_]|\d[a-z]|_[a-z\d]*[A-Z]/.test(element.id) ? '' : element.id;
+    const id = element.getAttribute('id')?.replace(/^.*(\d{2}|^[:_]|\d[a-z]|_[a-z\d]*[A-Z]).*$/, '');
     const [field, look] = [element.getAttribute('name'), [...element.classList].find((word) => !/\d/.test(word))];
     const marks = [id && `#${CSS.escape(id)}`, field && `${css}[name="${CSS.escape(field)}"]`, look && `${css}.${CSS.escape(look)}`];
     const called = !name ? undefined : element.matches('[type=password], [type=file]') || (!role && labelOf(element)) ? { label: name } : role ? { role, name } : { css, name };

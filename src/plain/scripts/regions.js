@@ -19,9 +19,9 @@
     dialog: 'dialog, [role=dialog], [role=alertdialog], [aria-modal=true], .modal, .popup',
     form: 'form, [role=form]',
     table: TABLES,
-    list: `${TABLES}, ul, ol, dl, [role=list], [class$=list], [id$=list]`,
+    list: `${TABLES}, ul, ol, dl, [role=list], [class$=list], [id$=list], [id$=table]`,
     row: ROWS,
-    results: marked('result'),
+    results: `:is(${marked('result')}):not(${marked('no-result')})`,
     main: 'main, [role=main], #main, #content',
     heading: HEADINGS,
     message: `[role=alert], [role=status], [aria-live], output, ${marked('toast', 'alert', 'message', 'notif', 'notice', 'flash', 'snackbar', 'error', 'success', 'warning', 'invalid-feedback', 'banner')}`,
@@ -41,7 +41,7 @@
   /** Whether the markup or a caption gives a container this name. @param {Element} element @param {string} name */
   function isCalled(element, name) {
     const bare = (/** @type {string} */ mark) => stems(mark).replace(/ (list|table|item|section|area|container|panel|info|content|wrapper|form|box|summary|menu)$/, '');
-    const isMarked = [element.id, ...element.classList].some((mark) => ` ${bare(mark)}`.endsWith(` ${stems(name)}`) && !/\b(to|has|no|with|add)\b/.test(bare(mark)));
+    const isMarked = [element.getAttribute('id') ?? '', ...element.classList].some((mark) => ` ${bare(mark)}`.endsWith(` ${stems(name)}`) && !/\b(to|has|no|with|add)\b/.test(bare(mark)));
     return isMarked || mentions(`${labelOf(element)} . ${element.querySelector(':scope > :is(caption, legend, summary)')?.textContent ?? ''}`, name);
   }
 
@@ -57,6 +57,20 @@
       // A heading may share a bar with some icons.
       return lineage(heading).slice(0, 3).map(after).find((parts) => parts.some((part) => /\p{L}/u.test(shownText(part)))) ?? [];
     });
+  }
+
+  /** A selector for each post, product or user on the page, if its markup or its one table tells. @param {string} noun */
+  function rowsCalled(noun) {
+    const mark = CSS.escape(noun);
+    const hasTable = shown('tbody').filter((table) => !isFrame(table)).length === 1 && (noun === 'row' || isPageAbout(noun));
+    const marks = noun === 'row' ? [] : [`:is(#${mark}-list, .${mark}-list) > *`, `.${mark}:not(body)`, `.${mark}-card`, `.${mark}-item`];
+    return [...(hasTable ? ['tbody > tr:has(> td:not([colspan])):not(nav *, aside *)'] : []), ...marks].find((selector) => shown(selector).length);
+  }
+
+  /** The cells of the columns that have this name. @param {string} name */
+  function underColumn(name) {
+    const heads = /** @type {HTMLTableCellElement[]} */ (shown('thead :is(th, td)')).filter((head) => mentions(shownText(head), name));
+    return heads.flatMap((head) => [...head.closest('table')?.querySelectorAll(`tbody > tr > :nth-child(${head.cellIndex + 1})`) ?? []]);
   }
 
   /** @param {string} kind @returns {Element[]} */
@@ -90,10 +104,15 @@
     const around = (/** @type {Element} */ field) => lineage(field).slice(1, 4).findLast((outer) => outer.querySelectorAll(FIELDS).length === 1) ?? [];
     const boxes = kind === 'field' ? controlsFor(reading, FIELDS).elements.flatMap(around) : [];
     if (boxes.length) return boxes;
+    if (kind === 'item' && /^(new|newly created|created|rendered|opened|current|resulting|published)$/.test(name)) return ofKind('main');
+    if (kind === 'row' && /^(search )?result(ing)?$/.test(name)) return ofKind('row');
     if (kind === 'row' || kind === 'item') return rowsWith(name);
+    const cells = kind === 'text' ? underColumn(name) : [];
+    if (cells.length) return cells;
     const isAnything = !kind || !REGIONS[kind] || kind === 'section';
     const all = isAnything ? shown('div, section, aside, nav, form, table, ul, ol, fieldset, details, article, span, p, output, [role]') : ofKind(kind);
-    const headed = underHeadings(name);
+    const captions = select('p:has(> :is(strong, b):only-child), dt').filter((one) => plain(one.textContent ?? '') === plain(name));
+    const headed = [...underHeadings(name), ...captions.flatMap((caption) => caption.nextElementSibling ?? [])];
     const isHeaded = (/** @type {Element} */ one) => headed.some((part) => isInside(one, part)) || (kind !== 'list' && mentions(one.querySelector(HEADINGS)?.textContent ?? '', name));
     const called = all.filter((one) => isCalled(one, name));
     const named = isAnything ? [...called, ...headed] : called.length ? called : all.filter(isHeaded);
@@ -138,5 +157,5 @@
     return { elements: nth === null ? elements : elements.slice(nth, nth + 1 || undefined), fit: best };
   }
 
-  return { ...naming, REGIONS, regionsOf, narrow, rowsWith, controlsFor };
+  return { ...naming, REGIONS, regionsOf, narrow, isPageAbout, rowsCalled, rowsWith, controlsFor };
 };

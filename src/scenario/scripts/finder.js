@@ -75,7 +75,8 @@
     const referenced = element.getAttribute('aria-labelledby')?.split(/\s+/).map((id) => root.getElementById(id)?.textContent) ?? [];
     const own = (/** @type {Element} */ label) =>
       squeeze([...label.childNodes].filter((child) => !child.contains(element)).map((child) => child.textContent).join('')) || label.querySelector('[alt]')?.getAttribute('alt');
-    const labels = [.../** @type {HTMLInputElement} */ (element).labels ?? []].map(own);
+    // On a form, a field's name hides the property of that name.
+    const labels = [...(element.matches('form') ? null : /** @type {HTMLInputElement} */ (element).labels) ?? []].map(own);
     return [referenced.join(' '), element.ariaLabel, labels.join(' '), element.getAttribute('placeholder')].map(squeeze).find(Boolean) ?? '';
   }
   const nameOf = remembered((element) =>
@@ -83,7 +84,7 @@
     (element.matches('select, textarea, [contenteditable]') ? '' : textOf(element)) ||
     squeeze(element.getAttribute('alt') ?? element.querySelector('[alt]')?.getAttribute('alt') ?? element.getAttribute('title')));
   /** @param {Element} element */
-  const roleOf = (element) => element.role || Object.keys(IMPLICIT).find((role) => element.matches(IMPLICIT[role]));
+  const roleOf = (element) => element.getAttribute('role') || Object.keys(IMPLICIT).find((role) => element.matches(IMPLICIT[role]));
 
   /** Whether an element is styled so that nobody sees what is in it. @param {Element} element @param {CSSStyleDeclaration} style */
   function isTuckedAway(element, style) {
@@ -132,7 +133,8 @@
     const letters = [...sought].map((letter) => (letter === ' ' ? `[ ${SEAM}]+` : /[\p{L}\p{N}]/u.test(letter) ? letter : `[ ${SEAM}]*${letter.replace(/[\\^$.*+?()[\]{}|/]/, '\\$&')} ?`));
     const SPACED = '[\\p{sc=Latin}\\p{sc=Cyrillic}\\p{sc=Greek}]';
     const before = /^\d/.test(sought) ? '(?<!\\d[.,]?)' : new RegExp(`^${SPACED}`, 'u').test(sought) ? `(?<!${SPACED})` : '';
-    const after = /\d$/.test(sought) ? '(?![.,]?\\d)' : new RegExp(`${SPACED}$`, 'u').test(sought) ? `(?!${SPACED})` : '';
+    // 3.11.2 is a version of 3.11, but 12.50 is not 12.
+    const after = /\d\.\d\d?$/.test(sought) ? '(?!\\d)' : /\d$/.test(sought) ? '(?![.,]?\\d)' : new RegExp(`${SPACED}$`, 'u').test(sought) ? `(?!${SPACED})` : '';
     const undenied = affirms ? `(?<!(?:\\b[Nn]ot|n't)(?: been| be)?[ ${SEAM}]+)` : '';
     return sought !== '' && new RegExp(undenied + before + letters.join(`${SEAM}*`) + after, cased ? 'u' : 'iu').test(text);
   }
@@ -164,7 +166,7 @@
     const { role, name, label, text, testId, css, within, nth, exact } = /** @type {Locator} */ (typeof target === 'string' ? { css: target } : target);
     if ([role, name, label, text, testId, css].every((part) => part === undefined)) return [];
     let found = select(css ?? (testId ? `[data-testid="${CSS.escape(testId)}"]` : role && IMPLICIT[role] ? `${IMPLICIT[role]}, [role]` : '*'));
-    if (role) found = found.filter((element) => (element.role ? element.role === role : element.matches(IMPLICIT[role] ?? ':not(*)')) && (exact || element.checkVisibility()));
+    if (role) found = found.filter((element) => (element.getAttribute('role') ? element.getAttribute('role') === role : element.matches(IMPLICIT[role] ?? ':not(*)')) && (exact || element.checkVisibility()));
     if (within) {
       const places = new Set(find(within));
       found = found.filter((element) => lineage(element).slice(1).some((around) => places.has(around)));
