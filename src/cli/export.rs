@@ -30,7 +30,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<Outcome> {
-        let settings = Settings::load(None, &Env::load()?)?;
+        let settings = Settings::load(None, &Env::load()?)?.with_other_tools()?;
         let stored = match (&self.results, &self.finding) {
             (Some(path), _) => store::read_any(path)?,
             (None, Some(id)) => Stored::Run(store::run_with_finding(&settings.output_dir, id)?.results.into()),

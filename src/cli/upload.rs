@@ -38,7 +38,9 @@ impl Arguments {
         let port = or_variable(None, &env, "TESTER_PORT")?.unwrap_or(Options::default().address.port());
         let local = || format!("http://127.0.0.1:{port}").parse().expect("an address");
         let server = or_variable(self.server, &env, "TESTER_SERVER")?.unwrap_or_else(local);
-        let run = self.run.map_or_else(|| store::latest_run(&Settings::load(None, &env)?.output_dir), Ok)?;
+        let run = self
+            .run
+            .map_or_else(|| store::latest_run(&Settings::load(None, &env)?.with_other_tools()?.output_dir), Ok)?;
         let uploaded = server::upload(&run, &server, secret, &self.tags, self.site.as_deref()).await?;
         if self.json {
             print_json(&uploaded)

@@ -121,6 +121,7 @@ impl Session<'_> {
             r"\b(?:not|no|never|without|gone|removed|deleted|hidden|disappear\w*|empty|closed?|delete|remove)\b|n't"
         )
         .is_match(&masked);
+        let masked = pattern!(r"https?://\S+").replace_all(&masked, "");
         let numbers = pattern!(r"\b\d+(?:[.,]\d+)?\b").find_iter(&masked).map(|number| number.as_str());
         match check {
             _ if pattern!(r"\b(?:looks?|feels?|seems?|professional|attractive|layout|design|aligned|colou?rs?|readable|sorted|ordered|intuitive)\b").is_match(&masked) => Some("that is a matter of judgement"),

@@ -32,6 +32,9 @@ pub struct Lesson {
     pub occasion: Occasion,
     /// The test that it was learned in.
     pub test: String,
+    /// That test's file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
     /// Who worked it out.
     pub by: Means,
     /// What to do and to check.
@@ -95,11 +98,15 @@ pub fn list(folder: &Path) -> Vec<(PathBuf, Result<Lesson>)> {
     files.into_iter().map(|file| (file.clone(), read(&file))).collect()
 }
 
-/// Forgets the steps whose words, or whose test's name, have `part` in them; with none, all. Returns how many.
+/// Forgets the steps whose words, or whose test's name or file, have `part` in them; with none, all. Returns how many.
 pub fn forget(folder: &Path, part: Option<&str>) -> Result<usize> {
     let plain = |text: &str| words(text).join(" ");
     let fits = |lesson: &Lesson, part: &str| {
-        !part.is_empty() && [&lesson.test, &lesson.occasion.step].iter().any(|text| plain(text).contains(part))
+        !part.is_empty()
+            && [&lesson.test, &lesson.occasion.step]
+                .into_iter()
+                .chain(&lesson.file)
+                .any(|text| plain(text).contains(part))
     };
     let mut chosen = list(folder);
     chosen.retain(|(_, lesson)| part.is_none_or(|part| lesson.as_ref().is_ok_and(|lesson| fits(lesson, &plain(part)))));

@@ -149,7 +149,16 @@ impl Log {
         }
         self.line().repaired_from.clone_from(&earlier);
         let (occasion, test) = (self.stored(occasion, secrets), secrets.redact(&self.result.name));
-        self.lessons.push(Lesson { format_version: FORMAT_VERSION, occasion, test, by, moves, repaired_from: earlier });
+        let file = self.record.file.as_deref().and_then(|file| file.rsplit('/').next()).map(Into::into);
+        self.lessons.push(Lesson {
+            format_version: FORMAT_VERSION,
+            occasion,
+            test,
+            file,
+            by,
+            moves,
+            repaired_from: earlier,
+        });
     }
 
     pub fn finish(mut self, secrets: &Secrets) -> ScenarioResult {

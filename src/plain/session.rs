@@ -8,7 +8,7 @@ use super::ground::{Found, View};
 use super::learned::Occasion;
 use super::log::Log;
 use super::{Counsel, Instruction, Role, Test, forms};
-use crate::model::{Action, Assertion, Check, Locator, Means, Move, Outcome, Phase, Step, Target};
+use crate::model::{Action, Assertion, Check, Locator, Means, Move, Outcome, Phase, Step, Target, TestLine};
 use crate::scenario::{Play, Stop};
 use crate::text::pattern;
 
@@ -159,9 +159,9 @@ impl<'a> Session<'a> {
                 }
             },
         };
-        if matches!(halt, Halt::Unsure { .. }) && grammar::only_sums_up(&line.text, &self.just_proved(at)) {
+        if matches!(halt, Halt::Unsure { .. }) && self.adds_nothing(at) {
             self.log.line().resolved_by = Some(Means::Grammar);
-            return Ok(());
+            return self.calm_down().await;
         }
         let missing = match (halt, self.counsel.absence()) {
             (Halt::Stop(stop), _) => {
@@ -187,15 +187,21 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    /// The words of the expectations that have held since the last action.
-    fn just_proved(&self, at: usize) -> String {
+    /// Whether a line only sums up what has just been proved, or waits for what the next expectation will prove.
+    fn adds_nothing(&self, at: usize) -> bool {
+        let lines = &self.test.instructions;
         let acts =
             |one: &Move| matches!(one, Move::Do(step) if !matches!(step.action, Action::Screenshot | Action::ScrollTo));
-        let lines = self.log.record.lines[..at].iter().rev().take_while(|line| !line.moves.iter().any(acts));
-        let proved = lines.filter(|line| {
-            line.status == Outcome::Passed && line.moves.iter().any(|one| matches!(one, Move::Expect(_)))
-        });
-        proved.map(|line| format!("{} ", line.text)).collect()
+        let affirms = |line: &&TestLine| {
+            line.status == Outcome::Passed
+                && line.moves.iter().any(|one| matches!(one, Move::Expect(_)))
+                && !pattern!(r"\b(?:not?|never|without|gone|hidden|absent|disappears?)\b|n't").is_match(&line.text)
+        };
+        let since_action = self.log.record.lines[..at].iter().rev().take_while(|line| !line.moves.iter().any(acts));
+        let proved: String = since_action.filter(affirms).map(|line| format!("{} ", line.text)).collect();
+        let is_wait = pattern!("^wait (?:for|until) (?-i:[a-z ]+)$").is_match(&lines[at].text);
+        let is_proof = |line: &Instruction| expects(line) && !pattern!(r"^wait|\breport\b").is_match(&line.text);
+        grammar::only_sums_up(&lines[at].text, &proved) || (is_wait && lines[at + 1..].iter().any(is_proof))
     }
 
     async fn occasion(

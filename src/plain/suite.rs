@@ -215,7 +215,10 @@ impl Test {
         self.instructions = formats::sentences::split_all(std::mem::take(&mut self.instructions));
         self.hide_passwords();
         self.user = self.known_user(variables);
-        self.base_url = self.base_url.take().or_else(|| self.addresses().first().map(Url::to_string));
+        let is_mission = self.file.as_deref().and_then(Format::of) == Some(Format::Mission);
+        let of_missions = || variables.env.get("URL").filter(|_| is_mission).map(Into::into);
+        self.base_url =
+            self.base_url.take().or_else(|| self.addresses().first().map(Url::to_string)).or_else(of_missions);
         match self.base_url {
             Some(_) => Ok(()),
             None => Err(format!("{} does not say which site it is about; pass --url", self.place())),

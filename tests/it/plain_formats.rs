@@ -90,3 +90,37 @@ fn bad_input_is_named() {
     desk.test(&["Click Save"]).scenarios[0].ended(Error, "pass --url");
     desk.test(&["Type ${NOBODY} into Name", "--url", "."]).scenarios[0].ended(Error, "NOBODY is not set");
 }
+
+#[test]
+fn a_mission_project_has_its_site_its_runs_and_its_history_found() {
+    let (desk, site) = (Desk::new(), Server::of([("/", page("Shop", "<button>Add</button>"))]));
+    let mission = "import { runMissions } from 'testronaut'; await runMissions({ mission: 'Click Add' }, 'Adding');";
+    desk.write("missions/digital.mission.js", mission).write(".env", format!("URL={}", site.origin));
+    desk.write("testronaut-config.json", r#"{ "outputDir": "missions/mission_reports" }"#);
+    desk.tester(&["test"]).expect(0);
+    desk.tester(&["export"]).expect(0);
+    desk.tester(&["history", "clear", "Digital"]).expect(0);
+    assert_eq!(desk.all_text(".tester/learned"), "");
+}
+
+#[test]
+fn what_would_never_end_is_refused() {
+    let desk = Desk::new();
+    desk.write("loop.mission.js", "for (;;);")
+        .write("heap.mission.js", "for (const all = []; ; ) all.push(new ArrayBuffer(1 << 24));");
+    desk.tester(&["test", "loop.mission.js"]).refuses(&["loop.mission.js", "10 s"]);
+    desk.tester(&["test", "heap.mission.js"]).refuses(&["heap.mission.js", "memory"]);
+    std::fs::File::create(desk.path("huge.yaml")).unwrap().set_len(51 << 20).unwrap();
+    desk.tester(&["import-api", "huge.yaml"]).refuses(&["larger than 50 MB"]);
+
+    let keys: Vec<_> = (0..60).map(|number| format!("k{number}")).collect();
+    let itself = serde_json::json!({ "$ref": "#/definitions/Wide" });
+    let properties: serde_json::Map<_, _> = keys.iter().map(|key| (key.clone(), itself.clone())).collect();
+    let spec = serde_json::json!({
+        "swagger": "2.0",
+        "paths": { "/a": { "post": { "parameters": [{ "in": "body", "schema": itself }] } } },
+        "definitions": { "Wide": { "required": keys, "properties": properties } },
+    });
+    desk.write("wide.json", spec.to_string()).tester(&["import-api", "wide.json", "-o", "wide.txt"]).expect(0);
+    assert!(desk.read("wide.txt").len() < 100_000);
+}

@@ -22,7 +22,7 @@ fn judge(cases: &[(&'static str, &str, Outcome)]) -> Server {
         None => page("Elsewhere", "<p>You are elsewhere.</p>"),
     });
     let tests =
-        cases.iter().enumerate().map(|(number, case)| format!("Test: {}\nGo to /case/{number}\n{}\n", case.1, case.1));
+        cases.iter().enumerate().map(|(number, case)| format!("Test: {number}\nGo to /case/{number}\n{}\n", case.1));
     let desk = Desk::new();
     desk.write("tests/all.txt", tests.collect::<String>()).write("tests/fixtures/note.pdf", "x");
     let results = desk.test(&["--url", &site.origin, "--no-ai", "--parallel", "4"]);
@@ -81,6 +81,10 @@ fn loose_wording_proves_no_less() {
         ("<p>Draft saved", "Verify \"Draft saved\" is shown. Report SUCCESS if the draft was saved", Passed),
         ("<p>Draft saved", "Verify \"Draft saved\" is shown. Report SUCCESS if the draft was published", Error),
         (clobbered, "Verify Ann is in the form. Verify Ann is in the team section", Passed),
+        ("<header>Hi Ann</header>", "The header greets the user with \"Hi Ann\"", Passed),
+        ("<header>Shop</header><p>Hi Ann", "The header greets the user with \"Hi Ann\"", Failed),
+        ("<p>Tea", "Wait for the widget to refresh. Verify Tea is shown", Passed),
+        ("<p>Tea", "Verify Tea is shown. Wait for the widget to refresh", Error),
         (columns, "Verify Ann is in the Owner column", Passed),
         (columns, "Verify Bob is in the Owner column", Failed),
         (users, "Verify exactly two users are listed", Passed),

@@ -123,7 +123,9 @@ fn read<'js>(js: &Ctx<'js>, run: &Function<'js>, path: &Path, asked: &RefCell<As
     let broken = |why: String| Error::new(format!("{} cannot be run: {why}", path.display()), "Correct the mission.");
     let answer = run.call::<_, Promise>((&*path.to_string_lossy(),)).and_then(|promise| promise.finish::<String>());
     let answer = answer.catch(js).map_err(|error| match error {
-        _ if asked.borrow().began.is_some_and(|began| began.elapsed() > MOST_TIME) => broken("it does not end".into()),
+        _ if asked.borrow().began.is_some_and(|began| began.elapsed() > MOST_TIME) => {
+            broken(format!("it does not end within {} s", MOST_TIME.as_secs()))
+        }
         CaughtError::Exception(thrown) => broken(thrown.message().unwrap_or_default()),
         CaughtError::Error(rquickjs::Error::WouldBlock) => broken("it waits for something that never comes".into()),
         error => broken(error.to_string()),

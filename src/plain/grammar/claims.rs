@@ -48,17 +48,21 @@ fn loosely(quotes: &Quotes, text: &str) -> Option<Vec<Claim>> {
     let rest = pattern!(r"\b(?:on|in) (?:the|this) (?:page|screen)\b")
         .replace_all(&format!("{before}{after}"), "")
         .into_owned();
+    // "The header greets us with X" is about the header.
+    let [region, rest] =
+        parts(pattern!("^(the (?:header|footer|sidebar|dialog|table|form|heading|menu) )?(.*)$"), &rest)?;
     let is_about_sight = pattern!(
-        r"\b(?:sees?|seen|show(?:s|n|ing)?|display(?:s|ed|ing)?|appears?|visible|present|says?|saying|reads?|reading|mentions?|rendered|listed|tells?|confirms|states|warns|informs)\b"
+        r"\b(?:sees?|seen|show(?:s|n|ing)?|display(?:s|ed|ing)?|appears?|visible|present|says?|saying|reads?|reading|mentions?|rendered|listed|(?:tell|confirm|warn|inform|greet|thank|ask|prompt|announce|report|explain|indicate)s?|states|welcomes|notifies)\b"
     );
     let asks_more = pattern!(
         r"\b(?:in|inside|within|on|at|to|of|for|from|under|over|above|below|before|after|next|beside|near|first|last|top|bottom|only|once|twice|times|all|every|each|and|then|or|but|if|when|unless|until|than|instead|except|without|hidden|gone|absent|missing|nothing|none|neither|nobody|stops?|fails?|url|title|field|input|box|button|link|tab|heading|image|icon|email|cookie|console|log|file|api|response|attribute|tooltip|placeholder|value|selected|checked|active|highlighted|bold|red|green|disabled|enabled|click[a-z]*|press[a-z]*|hover[a-z]*|typ[a-z]*|enter[a-z]*|submit[a-z]*|sav[a-z]*)\b"
     );
-    let denials = pattern!(r"\b(?:not|no|never|cannot)\b|n't").find_iter(&rest).count();
+    let phrase = if region.is_empty() { token.into() } else { format!("{token} in {}", region.trim()) };
+    let denials = pattern!(r"\b(?:not|no|never|cannot)\b|n't").find_iter(rest).count();
     // In "an error that X is not registered", the denial is the page's.
-    let denies_sight = pattern!(r"(?:\b(?:not|never|cannot|no longer)|n't) (?:be )?(?:see|show|display|appear|visible|present|say|mention|render|list)").is_match(&rest);
-    (is_about_sight.is_match(&rest) && !asks_more.is_match(&rest) && denials == usize::from(denies_sight))
-        .then(|| shown(quotes, token, denials == 1))?
+    let denies_sight = pattern!(r"(?:\b(?:not|never|cannot|no longer)|n't) (?:be )?(?:see|show|display|appear|visible|present|say|mention|render|list)").is_match(rest);
+    (is_about_sight.is_match(rest) && !asks_more.is_match(rest) && denials == usize::from(denies_sight))
+        .then(|| shown(quotes, &phrase, denials == 1))?
 }
 
 /// "A is shown and B is not".
@@ -73,11 +77,16 @@ fn both(quotes: &Quotes, text: &str) -> Option<Vec<Claim>> {
             _ => {
                 // "The page shows A and contains B".
                 let subject = parts::<1>(
-                    pattern!(&format!(r"^(.+?) (?:{HELPERS}|(?:show|contain|display|load|include|appear)s )")),
+                    pattern!(&format!(
+                        r"^(.+?) (?:{HELPERS}|(?:show|contain|display|load|include|appear|open|list)s? )"
+                    )),
                     text,
                 );
-                let same_subject = || one(quotes, &format!("{} {right}", subject?[0]));
-                match pattern!(&format!(r"^(?:{HELPERS}|(?:show|contain|display|include|say|read)s )")).is_match(right)
+                let is_page = matches!(first.last(), Some(Claim::Page(_)));
+                let same_subject =
+                    || one(quotes, &format!("{} {right}", if is_page { "the page" } else { subject?[0] }));
+                match pattern!(&format!(r"^(?:{HELPERS}|(?:show|contain|display|include|say|read|list|mention)s )"))
+                    .is_match(right)
                 {
                     true => same_subject()?,
                     false => both(quotes, right).or_else(|| one(quotes, right))?,
@@ -186,6 +195,12 @@ fn of_the_visitor(quotes: &Quotes, text: &str) -> Option<Vec<Claim>> {
     match address(quotes, place) {
         Some(address) => plain(Check::UrlMatches, Some(&denied_if(denied, &whole_address(&address)))),
         None if denied => None,
+        None if let Some([noun]) =
+            parts(pattern!("^the (?:([a-z]+) list(?:ing)?|list of [a-z]+)(?: page)?$"), place) =>
+        {
+            let noun = if noun.is_empty() { place.split(' ').nth(3)? } else { noun };
+            shown(quotes, &format!("at least 1 {}", noun.to_lowercase()), false)
+        }
         None => page(quotes, place).map(|page| vec![page]),
     }
 }
@@ -346,17 +361,16 @@ fn of_contents(quotes: &Quotes, text: &str) -> Option<Vec<Claim>> {
     ));
     let [subject, helpers, verb, object] = by_verb.or(parts(by_being, text))?;
     let subject = pattern!("^the (?:text|value|contents?) (?:of|in) |(?:'s)? (?:text|value)$").replace(subject, "");
-    let is_a_clause = pattern!(&format!(r"^(?:{PERSON}|the|an?|nothing|none)$| (?:that|which)$|(?-i:\b(?:when|after|if|[a-z]+ing (?:the|on|an?))\b)|^(?:click|press|typ|enter|select|submitt)ing\b")).is_match(&subject);
+    let is_a_clause = pattern!(&format!(r"^(?:{PERSON}|the|an?|nothing|none)$|(?:^| )(?:that|which|and|but|do|does)$|(?-i:\b(?:when|after|if|[a-z]+ing (?:the|on|an?))\b)|^(?:click|press|typ|enter|select|submitt)ing\b")).is_match(&subject);
     let (region, denied) = (Thing::read(quotes, &subject).filter(|_| !is_a_clause)?, denies(helpers));
-    if region
-        .readings
-        .iter()
-        .any(|reading| matches!(reading.kind, Some(Kind::Field | Kind::Select)) && reading.within.is_none())
-    {
+    let is_field =
+        |reading: &Reading| matches!(reading.kind, Some(Kind::Field | Kind::Select)) && reading.within.is_none();
+    if region.readings.iter().any(is_field) && !region.may_be(&[Kind::Header]) {
         let [value] = parts(pattern!(r"^(?:(?:the |a )?(?:value|text)(?: of)? )?(.+?)(?: selected)?$"), object)?;
         let check =
             if pattern!("^(?:contain|include)").is_match(verb) { Check::ValueContains } else { Check::ValueEquals };
-        return (!denied).then(|| vec![Claim::State(region, check, Some(quotes.literal(value)))]);
+        let is_value = !denied && !pattern!("^(?:the )?focus$").is_match(value);
+        return is_value.then(|| vec![Claim::State(region, check, Some(quotes.literal(value)))]);
     }
     let (object, subject) = match parts(pattern!(r"^(.+) as (?:its|the) (?:main )?(?:heading|title|headline)$"), object)
     {

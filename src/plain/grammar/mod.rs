@@ -128,23 +128,25 @@ pub fn is_expectation(sentence: &str) -> bool {
     claims::lead().is_match(text) || [states, reports, demands].iter().any(|pattern| pattern.is_match(text))
 }
 
-/// Whether "Report SUCCESS if …" asks for nothing but what the lines before it have said.
+/// Whether "Report SUCCESS if …" asks for nothing but what the lines before it have affirmed.
 pub fn only_sums_up(sentence: &str, proved: &str) -> bool {
     let report = pattern!(
         r"^(?:report success (?:if|when) (.+?)(?:[,;]? (?:otherwise|else|or report)\b.*)?|if (.+?),? (?:then )?report success\b.*)$"
     );
     let Some(condition) = parts::<2>(report, sentence).map(|found| found.concat()) else { return false };
     let small = pattern!(
-        "^(?:the|an?|both|all|and|is|are|was|were|has|have|been|you|can|see|on|page|present|visible|shown|displayed|appears?|successfully|correctly)$"
+        "^(?:the|an?|both|all|and|is|are|was|were|has|have|been|you|can|see|on|page|present|visible|shown|displayed|appears?|open(?:s|ed)?|load(?:s|ed)|work(?:s|ed)|as|expected|successfully|correctly|properly)$"
     );
-    let denies = |text: &str| pattern!(r"\b(?:not?|never|without|gone)\b|n't").is_match(text);
+    // That something was made is shown by its own words on the page.
+    let is_outcome = |word: &str| {
+        pattern!("^(?:new|created|added|saved|updated|posted)$").is_match(word)
+            && Quotes::mask(proved).0.texts().count() > 0
+    };
     let (known, stem) =
         (crate::text::words(proved), |word: &str| pattern!("e?[sd]$|e$").replace(word, "").into_owned());
-    let words: Vec<_> = crate::text::words(&condition).into_iter().filter(|word| !small.is_match(word)).collect();
-    !words.is_empty()
-        && !denies(&condition)
-        && !denies(proved)
-        && words.iter().all(|word| known.iter().any(|other| stem(other) == stem(word)))
+    let mut words = crate::text::words(&condition);
+    words.retain(|word| !small.is_match(word) && !is_outcome(word));
+    !words.is_empty() && words.iter().all(|word| known.iter().any(|other| stem(other) == stem(word)))
 }
 
 /// A wording that the grammar knows, for what a sentence seems to be about.
@@ -206,7 +208,10 @@ fn joined(quotes: &Quotes, text: &str) -> Option<Vec<Intent>> {
         let names_its_field = matches!(&first[..], [Intent::Set(field, _)] if !field.is_the_last_one());
         let verb =
             parts::<1>(pattern!(r"^(.*?\b(?:fill(?:s)? (?:in|out)|(?:enter|type|fill|input|set|put|use)s?)) "), left);
-        let same_verb = || read(quotes, &format!("{} {right}", verb.filter(|_| names_its_field)?[0]));
+        let same_verb = || {
+            let intents = read(quotes, &format!("{} {right}", verb.filter(|_| names_its_field)?[0]))?;
+            (!matches!(intents.first(), Some(Intent::Set(field, _)) if field.is_the_last_one())).then_some(intents)
+        };
         Some([first, read(quotes, right).or_else(same_verb)?].concat())
     })
 }
@@ -245,7 +250,8 @@ fn about_the_test(quotes: &Quotes, text: &str) -> Option<Vec<Intent>> {
             (Some([condition]), _) if is_earlier(condition) => vec![Claim::Earlier],
             (Some([condition]), _) => claims::read(quotes, condition)?,
             (_, Some([condition]))
-                if pattern!("^(?:not(?: found)?|unsuccessful|it (?:fails|is not|does not))$").is_match(condition) =>
+                if pattern!("^(?:not(?: found)?|unsuccessful|(?:it|you|they) (?:fails|[a-z]+ not|[a-z]+n't))$")
+                    .is_match(condition) =>
             {
                 vec![Claim::Earlier]
             }

@@ -64,6 +64,7 @@ pub enum Kind {
     Sidebar,
     Form,
     Table,
+    Contents,
     List,
     Row,
     Results,
@@ -76,7 +77,7 @@ pub enum Kind {
 }
 
 /// The longer first, where one ends as another does.
-const NOUNS: [(Kind, &str); 29] = [
+const NOUNS: [(Kind, &str); 30] = [
     (Kind::Checkbox, "check box|checkbox|tick box|tickbox|radio button|radio option|radio|toggle|switch"),
     (
         Kind::Select,
@@ -95,7 +96,7 @@ const NOUNS: [(Kind, &str); 29] = [
         "sidebar menu|side menu|left menu|side bar|side panel|left panel|left sidebar|right sidebar|admin menu|sidebar",
     ),
     (Kind::Text, "column header|column heading"),
-    (Kind::Header, "page header|site header|top bar|toolbar|header"),
+    (Kind::Header, "page header|site header|top bar|admin bar|toolbar|header"),
     (
         Kind::Field,
         "input field|text field|form field|input box|text box|text input|text area|textarea|textbox|field|input|box|bar|editor",
@@ -112,13 +113,14 @@ const NOUNS: [(Kind, &str); 29] = [
     (Kind::Menu, "menu"),
     (Kind::Footer, "page footer|footer"),
     (Kind::Form, "form"),
+    (Kind::Contents, "table of contents|toc"),
     (Kind::Table, "results table|table|grid"),
     (Kind::Results, "list of results|search results|results list|result list|results"),
     (Kind::Result, "search result|result"),
     (Kind::List, "listing|list"),
     (Kind::Row, "table row|row|line|card|tile"),
     (Kind::Main, "main content area|main content|main area|content area|page body|page content"),
-    (Kind::Section, "section|panel|area|widget|block|pane|box"),
+    (Kind::Section, "subsection|section|panel|area|widget|block|pane|box"),
     (Kind::Page, "page|screen|view"),
     (
         Kind::Item,
@@ -236,6 +238,9 @@ fn put_in(reading: &Reading, region: &Reading) -> Reading {
 /// The phrase as one name, and then split at each word that may begin a place.
 fn readings(quotes: &Quotes, phrase: &str, depth: usize) -> Vec<Reading> {
     let mut all = heads(quotes, phrase);
+    if pattern!("^(?:the |a )?table of contents$").is_match(phrase) {
+        return all.split_off(all.len() - 1);
+    }
     let joints = pattern!(
         r" (?:in the same row as|(?:located |shown )?(?:in|on|inside|within|from|under|below|among|at|of)|next to|beside|near|for|to) "
     );
@@ -324,8 +329,12 @@ fn heads(quotes: &Quotes, phrase: &str) -> Vec<Reading> {
             r"^(?-i:([a-z]+) (\p{Lu}.*|\S*[\d@]\S*)|(?:user|repo|repository|collection|tag|folder|module) ([a-z_-]+))$"
         );
         let picks = pattern!("^(?:first|second|third|fourth|fifth|last|top|next|previous|other|same|only|old|new)$");
-        let name = parts::<3>(beside, rest)
-            .filter(|[noun, ..]| kinds.is_empty() && !article.is_empty() && !picks.is_match(noun));
+        let name = parts::<3>(beside, rest).filter(|[noun, _, word]| {
+            !pattern!("^(?:name|avatar)$").is_match(word)
+                && kinds.is_empty()
+                && !article.is_empty()
+                && !picks.is_match(noun)
+        });
         all.extend(name.and_then(|[_, name, word]| named(&[name, word].concat(), Some(Kind::Item), nth)));
         all.extend(kinds.into_iter().filter_map(|(kind, name)| named(name, Some(kind), nth)));
     }

@@ -13,13 +13,14 @@
   const REGIONS = {
     navigation: `${NAVIGATION}, body > header, [role=banner]`,
     menu: `${NAVIGATION}, [role=menu], .menu, #menu, .dropdown-menu, aside`,
-    header: `header, [role=banner], [role=toolbar], #header, .header, ${marked('navbar', 'topbar', 'toolbar')}`,
+    header: `header, [role=banner], [role=toolbar], #header, .header, ${marked('navbar', 'topbar', 'toolbar', 'adminbar')}`,
     footer: `footer, [role=contentinfo], ${marked('footer')}`,
     sidebar: `aside, [role=complementary], ${marked('sidebar', 'sidenav')}`,
     dialog: 'dialog, [role=dialog], [role=alertdialog], [aria-modal=true], .modal, .popup',
     form: 'form, [role=form]',
     table: TABLES,
     list: `${TABLES}, ul, ol, dl, [role=list], [class$=list], [id$=list], [id$=table]`,
+    contents: '[role=doc-toc], [class^=toc], [class*=" toc"], [class*=-toc], [id^=toc], [class*=contents], [id*=contents]',
     row: ROWS,
     results: `:is(${marked('result')}):not(${marked('no-result')})`,
     main: 'main, [role=main], #main, #content',
@@ -88,6 +89,7 @@
       const isTall = (/** @type {DOMRect} */ { width, height }) => height > width * 1.5;
       return shown(NAVIGATION).filter((one) => [one, ...one.children].some((part) => isTall(part.getBoundingClientRect())));
     }
+    if (kind === 'contents') return [...all, ...underHeadings('table of contents')];
     if (kind === 'navigation' && all.length === 0) return shown('header');
     if (kind === 'main' && all.length === 0) return [document.body];
     return ['list', 'table', 'row'].includes(kind) && !all.every(isFrame) ? all.filter((one) => !isFrame(one)) : all;
@@ -119,6 +121,7 @@
     // Such a noun is the page's matter, and no part that could be confused with another.
     const isMatter = /^((issue|post|article|repository|user|product|page|main|file) )?(description|body|contents?|details|profile|index|article|documentation|docs|text|readme)$/i.test(name);
     if (isMatter && isAnything) return [...named, ...ofKind('main')];
+    if (!kind && named.length === 0 && shown('h1').some((heading) => plain(shownText(heading)) === plain(name))) return ofKind('main');
     return narrow(named.length || isAnything || !(kind === 'message' || isPageAbout(name)) ? named : all, reading);
   }
 
