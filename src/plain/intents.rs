@@ -115,8 +115,9 @@ impl Session<'_> {
             &place.words,
         );
         if let Some([name]) = site.filter(|_| self.log.result.steps.len() == 1) {
-            let title = self.view().await?.title.to_lowercase();
-            if pattern!("^(?:site|docs|documentation)$").is_match(name) || title.contains(&name.to_lowercase()) {
+            let view = self.view().await?;
+            let says = format!("{} {}", view.title, view.headings.join(" ")).to_lowercase();
+            if pattern!("^(?:site|docs|documentation)$").is_match(name) || says.contains(&name.to_lowercase()) {
                 return Ok(self.require_a_page()?);
             }
         }

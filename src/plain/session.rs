@@ -199,6 +199,9 @@ impl<'a> Session<'a> {
         };
         let since_action = self.log.record.lines[..at].iter().rev().take_while(|line| !line.moves.iter().any(acts));
         let proved: String = since_action.filter(affirms).map(|line| format!("{} ", line.text)).collect();
+        // A message of success is about the action that led to it.
+        let action = self.earlier.last().filter(|_| pattern!("success|confirmation").is_match(&proved));
+        let proved = format!("{proved}{}", action.map_or("", |(words, _)| words));
         let is_wait = pattern!("^wait (?:for|until) (?-i:[a-z ]+)$").is_match(&lines[at].text);
         let is_proof = |line: &Instruction| expects(line) && !pattern!(r"^wait|\breport\b").is_match(&line.text);
         grammar::only_sums_up(&lines[at].text, &proved) || (is_wait && lines[at + 1..].iter().any(is_proof))

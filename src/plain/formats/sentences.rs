@@ -39,7 +39,7 @@ fn split(line: &str) -> Vec<String> {
 /// A sentence that the grammar cannot read whole is cut, so that the model gets only the part that needs it.
 fn clauses<'a>(quotes: &Quotes, sentence: &'a str) -> Vec<&'a str> {
     let expects = pattern!(
-        r"(?:,? and(?: then)?|,? then|[,;]) ((?:verify|assert|ensure|make sure|expect|validate|(?:check|confirm) (?:that|if|whether|the|it))\b)"
+        r"(?:,? and(?: then)?|,? then|[,;]) ((?:verify|assert|ensure|make sure|expect|validate|wait (?:for|until)|(?:check|confirm) (?:that|if|whether|the|it))\b)"
     );
     let joint = expects.captures(sentence).or_else(|| {
         let is_read = grammar::understand(&quotes.unmask(sentence), Role::Step).is_some();

@@ -8,7 +8,7 @@ const TYPE: &str = r"(?:enter|type(?: in)?|input|write|put|insert|paste|key in|p
 
 pub fn read(quotes: &Quotes, text: &str) -> Option<Vec<Intent>> {
     let searching = pattern!(
-        r"^(?:search(?: (?:the )?(?:site|page|[a-z]+s))? for|look up|(?:do|perform|run) a search for|search) (?:the (?:term|word|keyword|text|phrase) )?(.+?)(?: (?:in|using|with|via|from) (.+ (?:box|bar|field|input)(?: (?:at|in|on) the .+)?))?$"
+        r"^(?:search(?: (?:the )?(?:site|page|[a-z]+s))? for|look up|(?:do|perform|run) a search for|search) (?:the (?:term|word|keyword|text|phrase) )?(.+?)(?: (?:in|using|with|via|from) (.+ (?:box|bar|field|input)(?: (?:at|in|on|above|below) the .+)?))?$"
     );
     if let Some([term, field]) = parts(searching, text) {
         let field = if field.is_empty() {

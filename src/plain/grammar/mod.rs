@@ -137,10 +137,10 @@ pub fn only_sums_up(sentence: &str, proved: &str) -> bool {
     let small = pattern!(
         "^(?:the|an?|both|all|and|is|are|was|were|has|have|been|you|can|see|on|page|present|visible|shown|displayed|appears?|open(?:s|ed)?|load(?:s|ed)|work(?:s|ed)|as|expected|successfully|correctly|properly)$"
     );
-    // That something was made is shown by its own words on the page.
+    // That something was made is shown by its own words on the page, or by a message.
     let is_outcome = |word: &str| {
         pattern!("^(?:new|created|added|saved|updated|posted)$").is_match(word)
-            && Quotes::mask(proved).0.texts().count() > 0
+            && (Quotes::mask(proved).0.texts().count() > 0 || pattern!("success|confirmation").is_match(proved))
     };
     let (known, stem) =
         (crate::text::words(proved), |word: &str| pattern!("e?[sd]$|e$").replace(word, "").into_owned());

@@ -242,7 +242,7 @@ fn readings(quotes: &Quotes, phrase: &str, depth: usize) -> Vec<Reading> {
         return all.split_off(all.len() - 1);
     }
     let joints = pattern!(
-        r" (?:in the same row as|(?:located |shown )?(?:in|on|inside|within|from|under|below|among|at|of)|next to|beside|near|for|to) "
+        r" (?:in the same row as|(?:located |shown )?(?:in|on|inside|within|from|under|below|among|at|of)|next to|beside|near|for|to|above|beneath) "
     );
     // Two may share a space, as in "Sign In in the header".
     let found = std::iter::successors(joints.find(phrase), |last| joints.find_at(phrase, last.end() - 1));
@@ -258,6 +258,10 @@ fn readings(quotes: &Quotes, phrase: &str, depth: usize) -> Vec<Reading> {
         match (&*joint.as_str().trim().to_lowercase(), parts(edge, place)) {
             ("to", _) => all
                 .extend(heads.into_iter().filter(|_| purpose.is_match(place) && place.starts_with(char::is_lowercase))),
+            // Position is not judged, but "above Ann" picks among elements.
+            ("above" | "beneath", _) => {
+                all.extend(heads.into_iter().filter(|_| pattern!("^(?-i:the [a-z ]+)$").is_match(place)))
+            }
             (_, Some([side, of])) => {
                 let nth = pattern!("top|upper")
                     .is_match(side)

@@ -123,8 +123,9 @@
   const isOnPage = (/** @type {Reading} */ { name, style }) => style !== 'literal' || isPageAbout(name ?? '');
   const isVague = (/** @type {Reading | null} */ place) => place && place.nth === null && !['dialog', 'row', 'item'].includes(place.kind ?? '') && regionsOf(place).length === 0 && isOnPage(place);
   const isUnmarked = (/** @type {Reading | null} */ place) => place && !place.name && ['menu', 'navigation', 'header', 'sidebar', 'form'].includes(place.kind ?? '') && (place.kind === 'menu' || regionsOf(place).length === 0);
-  const isLocated = readings.some(({ within, near }) => !near && within && !isUnmarked(within) && regionsOf(within).length);
-  const unplaced = readings.filter(({ within, name }) => name && !isLocated && (within?.kind !== 'page' || purpose !== 'set') && (isVague(within) || isUnmarked(within)));
+  const isAnyList = (/** @type {Reading | null} */ place) => place?.kind === 'list' && place.style !== 'literal' && place.name && isPageAbout(place.name);
+  const isLocated = readings.some(({ within, near }) => !near && within && !isUnmarked(within) && !isAnyList(within) && regionsOf(within).length);
+  const unplaced = readings.filter(({ within, name }) => name && !isLocated && (within?.kind !== 'page' || purpose !== 'set') && (isVague(within) || isUnmarked(within) || isAnyList(within)));
   readings = [...readings, ...unplaced.map((reading) => ({ ...reading, within: null }))];
   const tried = readings.map((reading) => ({ reading, ...candidates(reading, isThere) }));
   // A word or two of a long sentence do not name it.
