@@ -1,5 +1,7 @@
 //! What is exported: moves that came true in a run, whatever kind of run it was.
 
+use std::collections::VecDeque;
+
 use url::Url;
 
 use crate::model::{
@@ -126,10 +128,13 @@ pub(super) fn signing_in(moves: Option<&[Move]>) -> Vec<Item> {
 /// The moves, under the lines of the test that led to them.
 fn moves_of(scenario: &ScenarioResult) -> Vec<Item> {
     let is_template = scenario.author == Author::Test;
-    let mut moves = scenario.moves().map(|(made, on)| Item::Move { made, on, is_template });
+    let mut moves: VecDeque<_> = scenario.moves().map(|(made, on)| Item::Move { made, on, is_template }).collect();
 
     let mut items = vec![];
     for line in scenario.test.iter().flat_map(|test| &test.lines) {
+        // Opening the site, for one, belongs to no line.
+        let is_first = |item: &Item| matches!(item, Item::Move { made, .. } if line.moves.first() == Some(made));
+        items.extend(moves.drain(..moves.iter().position(is_first).unwrap_or(0)));
         match line.resolved_by {
             Some(Means::Opinion) => {
                 items.push(Item::Comment(format!("Not checked, as only a model can: {}", line.text)))
@@ -137,7 +142,7 @@ fn moves_of(scenario: &ScenarioResult) -> Vec<Item> {
             _ if !line.moves.is_empty() => items.push(Item::Comment(line.text.clone())),
             _ => {}
         }
-        items.extend(moves.by_ref().take(line.moves.len()));
+        items.extend(moves.drain(..line.moves.len().min(moves.len())));
     }
     items.extend(moves);
     items

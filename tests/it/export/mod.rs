@@ -79,6 +79,8 @@ fn tests_share_page_objects_and_an_edited_one_is_kept() {
     let home = format!("{PROJECT}/pages/home-page.ts");
     export("First", "Click One");
     export("Second", "Click One. Click Two");
+    let spec = desk.read(format!("{PROJECT}/tests/second.spec.ts"));
+    assert!(spec.contains("// Click Two\n  await homePage.twoButton.click();"), "{spec}");
     let members = |path: &str| desk.read(path).matches("  get ").count();
     assert_eq!((members(&home), desk.path(format!("{PROJECT}/pages")).read_dir().unwrap().count()), (2, 1));
 
