@@ -70,9 +70,9 @@ pub fn lines(text: &str, file: Option<&Path>) -> Result<Vec<Test>> {
         if (if is_tags { &mut waiting } else { &mut draft.test }).take_metadata(line, &place)? {
             continue;
         }
-        if line.starts_with('|') {
+        if let Some(row) = line.strip_prefix('|') {
             let cells: Vec<String> =
-                line[1..].strip_suffix('|').unwrap_or(&line[1..]).split('|').map(|cell| cell.trim().into()).collect();
+                row.strip_suffix('|').unwrap_or(row).split('|').map(|cell| cell.trim().into()).collect();
             match &mut draft.examples {
                 Some(rows) if rows.first() == Some(&cells) => {}
                 Some(rows) if rows.first().is_some_and(|columns| columns.len() != cells.len()) => {
