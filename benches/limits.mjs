@@ -18,31 +18,31 @@ const endless = (piece) => (response) => {
   response.writeHead(200, { 'Content-Type': 'text/html' }).on('drain', more).write(page(''));
   more();
 };
-const packed = (/** @type {string} */ piece, /** @type {number} */ megabytes) =>
-  Buffer.concat(Array(megabytes).fill(zlib.gzipSync(Buffer.alloc(1 << 20, piece))));
 const urlset = (/** @type {string} */ inside) => `<urlset>${inside}</urlset>`;
 
 /** What `/heavy` answers. For a sitemap, robots.txt names it. @type {Record<string, () => (response: http.ServerResponse) => void>} */
 const cases = {
   'page of 60 MB': () => send(page(`<!--${'x'.repeat(60 << 20)}-->`)),
   'page without end': () => endless('<p>Words and more words.'),
-  'page that unpacks to 2 GB': () => send(packed(' ', 2000), { 'Content-Encoding': 'gzip' }),
+  'page that unpacks to 300 MB': () => send(zlib.gzipSync(page(' '.repeat(300 << 20))), { 'Content-Encoding': 'gzip' }),
   '100,000 elements': () => send(page('<p>Text <b>bold</b>'.repeat(50_000))),
+  '400,000 elements': () => send(page(`<div hidden>${'<br>'.repeat(400_000)}`)),
   '2,000,000 elements': () => send(page('<br>'.repeat(2_000_000))),
   '12,000,000 elements': () => send(page('<br>'.repeat(12_000_000))),
   '50,000 attributes': () => send(page(`<p ${Array.from({ length: 50_000 }, (_, n) => `a${n}=1`).join(' ')}>`)),
   '50,000 links': () => send(page(Array.from({ length: 50_000 }, (_, n) => `<a href=/p${n}>${n}</a>`).join(' '))),
   'deep markup, 400': () => send(page('<div role=button>Text'.repeat(400))),
+  'deep and wide': () => send(page('<div>'.repeat(1400) + '<button></button>'.repeat(250_000))),
   'deep markup, 200,000': () => send(page('<div role=button>Text'.repeat(200_000))),
-  'deep formatting, 5,000': () => send(page(`<p>${Array.from({ length: 400 }, (_, n) => `<b id=b${n}>`).join('')}${'<p>x'.repeat(50_000)}`)),
+  'unclosed tags that reopen 20,000,000 times': () => send(page(`<p>${Array.from({ length: 400 }, (_, n) => `<b id=b${n}>`).join('')}${'<p>x'.repeat(50_000)}`)),
   'deep by script, 2,000': () => send(page('<script>let at = document.body; for (let n = 0; n < 2000; n++) (at = at.appendChild(document.createElement("div"))).role = "button", at.append("x")</script>')),
-  'deep by script, 50,000': () => send(page('<script>let top = document.createElement("div"), at = top; for (let n = 0; n < 50000; n++) at = at.appendChild(document.createElement("div")); top.hidden = true; document.body.append(top)</script>'.replaceAll('top', 'first'))),
+  'deep by script, 50,000': () => send(page('<script>let first = document.createElement("div"), at = first; for (let n = 0; n < 50000; n++) at = at.appendChild(document.createElement("div")); first.hidden = true; document.body.append(first)</script>')),
   'redirects without end': () => (response) => void response.writeHead(302, { Location: `/heavy?${Math.random()}` }).end(),
   'script without end': () => send(page('<script>for (;;);</script>')),
   'console flood': () => send(page('<script>for (let n = 0; n < 2000; n++) console.error(n + "x".repeat(500000))</script>')),
   'title of 30 MB': () => send(`<title>${'x '.repeat(15 << 20)}</title><h1>Page</h1>`),
   'page of 1,000,000 by 10,000,000 pixels': () => send(page('<div style="width: 1000000px; height: 10000000px; background: teal"></div>')),
-  'sitemap that unpacks to 2 GB': () => send(packed(' ', 2000)),
+  'sitemap that unpacks to 2 GB': () => send(Buffer.concat(Array(2000).fill(zlib.gzipSync(' '.repeat(1 << 20))))),
   'sitemap of 1,500,000 addresses': () => send(urlset(Array.from({ length: 1_500_000 }, (_, n) => `<url><loc>/${n}</loc></url>`).join(''))),
   'sitemap, deep': () => send(urlset('<a>'.repeat(15_000_000))),
 };
@@ -77,7 +77,7 @@ for (const [name, make] of Object.entries(cases)) {
     if (output.length) {
       const results = JSON.parse(Buffer.concat(output).toString());
       const [map, audited] = [results.siteMap ?? results, results.pages[1]];
-      said = [audited?.status, audited?.reasons ?? audited?.networkErrors, audited?.notes, map.notes].flat().filter(Boolean).join(' ');
+      said = [audited?.status, audited?.reasons ?? audited?.networkErrors, audited?.notes, map.notes, map.skipped.filter((one) => one.reason === 'tooLarge').map((one) => `tooLarge: ${one.detail}`)].flat().filter(Boolean).join(' ');
     }
     row(name, mode, signal ?? code, `${((performance.now() - began) / 1000).toFixed(1)} s`, `${(peak / 1024).toFixed(0)} MB`, said.replaceAll('\n', ' ').slice(0, 200));
   }

@@ -1,5 +1,6 @@
 //! Makes the screenshots of a run the baselines, and its findings known.
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -61,7 +62,7 @@ enum Item<'a> {
 /// What of the run in the folder `run` the baselines do not have yet.
 pub fn pending(run: &Path, baselines: &Path) -> Result<Vec<Pending>> {
     let review = Review::open(run, baselines)?;
-    let known = review.shelf.known()?;
+    let known = review.known()?;
     review
         .items()
         .iter()
@@ -81,7 +82,7 @@ pub fn approve(run: &Path, baselines: &Path, names: &[String]) -> Result<Approve
     }
 
     let shelf = review.shelf.lock()?;
-    let (audited, before) = (Audited::in_run(&review.results), review.shelf.known()?);
+    let (audited, before) = (Audited::in_run(&review.results), review.known()?);
     let (mut known, mut outcome) = (before.clone(), Approved::default());
     let is_chosen = |item: &&Item| names.is_empty() || names.iter().any(|name| review.is_named(item, name));
     for item in items.iter().filter(is_chosen) {
@@ -96,15 +97,15 @@ pub fn approve(run: &Path, baselines: &Path, names: &[String]) -> Result<Approve
             }
             Item::Screenshot(_) => {}
             Item::Finding(finding) => {
-                let earlier = known.extract_if(.., |known| known.id == finding.id).last();
-                known.push(audited.remember(finding, earlier));
+                let earlier = known.remove(&finding.id);
+                known.insert(finding.id.clone(), audited.remember(finding, earlier));
             }
-            Item::Fixed(fixed) => known.retain(|known| known.id != fixed.id),
+            Item::Fixed(fixed) => _ = known.remove(&fixed.id),
         }
         outcome.approved.extend(is_pending.then_some(description));
     }
     if known != before {
-        shelf.put_known(known)?;
+        shelf.put_known(known.into_values().collect())?;
     }
     Ok(outcome)
 }
@@ -116,6 +117,11 @@ impl Review {
             Error::new(format!("the run {} was not compared with baselines", results.id), "Run `tester run` first.")
         })?;
         Ok(Self { shelf: Shelf::of(baselines, &usage)?, results, usage, folder: run.into() })
+    }
+
+    /// By id.
+    fn known(&self) -> Result<HashMap<String, KnownFinding>> {
+        Ok(self.shelf.known()?.into_iter().map(|known| (known.id.clone(), known)).collect())
     }
 
     /// A visual change is not among the findings: it goes away when its screenshots are approved.
@@ -145,16 +151,14 @@ impl Review {
             .collect()
     }
 
-    fn is_pending(&self, item: &Item, known: &[KnownFinding]) -> Result<bool> {
+    fn is_pending(&self, item: &Item, known: &HashMap<String, KnownFinding>) -> Result<bool> {
         Ok(match item {
             Item::Screenshot(shot) => {
                 shot.visual.result != VisualResult::Same
                     && fs::read(self.shelf.file_of(&shot.visual.name)?).ok() != Some(self.png(shot)?)
             }
-            Item::Finding(finding) => {
-                !known.iter().any(|known| known.id == finding.id && known.severity >= finding.severity)
-            }
-            Item::Fixed(fixed) => known.iter().any(|known| known.id == fixed.id),
+            Item::Finding(finding) => known.get(&finding.id).is_none_or(|known| known.severity < finding.severity),
+            Item::Fixed(fixed) => known.contains_key(&fixed.id),
         })
     }
 

@@ -1,6 +1,6 @@
 //! Tells new findings from known ones, and known ones that are fixed from those that were not looked for.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::names::path_of;
 use crate::checks::rules;
@@ -27,9 +27,9 @@ pub fn mark(results: &mut Results, known: &[KnownFinding], site: &Site) {
     // Short lists show only the first few, which must include what fails the run.
     results.findings.sort_by_key(|finding| finding.state == FindingState::Known);
     let audited = Audited::in_run(results);
-    let seen = || results.findings.iter().chain(results.ignored.iter().map(|ignored| &ignored.finding));
-    let is_fixed =
-        |known: &&KnownFinding| seen().all(|finding| finding.id != known.id) && audited.rechecked(known, site);
+    let seen = results.findings.iter().chain(results.ignored.iter().map(|ignored| &ignored.finding));
+    let seen: HashSet<_> = seen.map(|finding| &finding.id).collect();
+    let is_fixed = |known: &&KnownFinding| !seen.contains(&known.id) && audited.rechecked(known, site);
     // What one shard does not see, another may.
     let fixed: Vec<_> = known.iter().filter(|_| results.shard.is_none()).filter(is_fixed).cloned().collect();
     results.summary.fixed = fixed.iter().map(|known| known.id.clone()).collect();

@@ -91,7 +91,7 @@ impl Dom {
         self.layouts.extend(layout);
         data.layout = Span::of(first..self.layouts.len());
         self.open.push(self.nodes.len());
-        self.depth = self.depth.max(self.open.len());
+        self.extent = self.extent.with(usize::from(data.kind == Kind::Element), self.open.len());
         self.nodes.push(data);
     }
 

@@ -8,7 +8,7 @@ use scraper::{Html, HtmlTreeSink, Node};
 use url::Url;
 
 use super::building::{Data, Kind};
-use super::limits::{DEEPEST, TooLarge};
+use super::limits::{DEEPEST, Extent, TooLarge};
 use super::tree::{Dom, Frame};
 use crate::text::pattern;
 
@@ -58,7 +58,7 @@ impl Dom {
 /// Stops soon after a limit is passed, since the whole might not fit in memory.
 fn parse(mut html: &str) -> Result<Html, TooLarge> {
     let mut parser = html5ever::parse_document(HtmlTreeSink::new(Html::new_document()), Default::default());
-    let (began, mut counted, mut elements) = (Instant::now(), 0, 0);
+    let (began, mut counted, mut extent) = (Instant::now(), 0, Extent::default());
     while !html.is_empty() {
         let (portion, rest) = html.split_at(html.floor_char_boundary(PORTION));
         parser.process(portion.into());
@@ -67,10 +67,11 @@ fn parse(mut html: &str) -> Result<Html, TooLarge> {
         let tree = &parser.tokenizer.sink.sink.0.borrow().tree;
         let nodes = tree.values().len();
         // Comments take as much room.
-        elements += tree.values().rev().take(nodes - counted).filter(|node| !node.is_text()).count();
+        let elements = tree.values().rev().take(nodes - counted).filter(|node| !node.is_text()).count();
         counted = nodes;
         let depth = tree.nodes().next_back().map_or(0, |last| last.ancestors().take(DEEPEST + 1).count());
-        TooLarge::check(elements, depth)?;
+        extent = extent.with(elements, depth);
+        extent.check()?;
         if began.elapsed() > MOST_TIME {
             return Err(TooLarge::Time);
         }
@@ -98,7 +99,8 @@ mod tests {
     fn a_page_past_a_limit_is_refused_before_it_is_read_to_its_end() {
         assert_eq!(read(&"<div>".repeat(1_000_000)).err(), Some(TooLarge::Depth));
         let unclosed: String = (0..400).map(|number| format!("<b id=b{number}>")).collect();
-        assert_eq!(read(&format!("<p>{unclosed}{}", "<p>x".repeat(100_000))).err(), Some(TooLarge::Elements));
+        assert_eq!(read(&format!("<p>{unclosed}{}", "<p>x".repeat(100_000))).err(), Some(TooLarge::Nesting));
+        assert_eq!(read(&"<br>".repeat(10_000_000)).err(), Some(TooLarge::Elements));
         assert!(read(&"<div>".repeat(1000)).is_ok());
     }
 

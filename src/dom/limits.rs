@@ -3,6 +3,8 @@
 const MOST_ELEMENTS: usize = 300_000;
 /// Chromium's parser stops nesting at 512, so only scripts and unclosed tags come near this.
 pub(super) const DEEPEST: usize = 1500;
+/// The sum of the elements' depths, which is also the most steps that their selectors can have.
+const MOST_NESTING: usize = 10_000_000;
 
 /// Why a page is not looked at.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -11,16 +13,36 @@ pub enum TooLarge {
     Elements,
     #[error("its elements are nested more than {DEEPEST} deep")]
     Depth,
+    #[error("it has too many elements for how deep they are nested")]
+    Nesting,
     #[error("its HTML takes too long to read")]
     Time,
 }
 
-impl TooLarge {
-    pub fn check(elements: usize, depth: usize) -> Result<(), Self> {
-        match (elements, depth) {
-            (..=MOST_ELEMENTS, ..=DEEPEST) => Ok(()),
-            (_, ..=DEEPEST) => Err(Self::Elements),
-            _ => Err(Self::Depth),
+/// How large a tree has grown.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Extent {
+    elements: usize,
+    depth: usize,
+    nesting: usize,
+}
+
+impl Extent {
+    /// With more elements, at this depth.
+    pub fn with(self, elements: usize, depth: usize) -> Self {
+        Self {
+            elements: self.elements + elements,
+            depth: self.depth.max(depth),
+            nesting: self.nesting + elements * depth,
+        }
+    }
+
+    pub fn check(self) -> Result<(), TooLarge> {
+        match self {
+            _ if self.depth > DEEPEST => Err(TooLarge::Depth),
+            _ if self.elements > MOST_ELEMENTS => Err(TooLarge::Elements),
+            _ if self.nesting > MOST_NESTING => Err(TooLarge::Nesting),
+            _ => Ok(()),
         }
     }
 }

@@ -13,5 +13,5 @@ mod tree;
 
 pub use from_snapshot::Snapshot;
 pub use layout::{BASIC_STYLES, Colour, Flow, Layout, STYLES};
-pub use limits::TooLarge;
+pub use limits::{Extent, TooLarge};
 pub use tree::{Dom, Node};

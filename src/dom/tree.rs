@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use url::Url;
 
 use super::building::{Data, Kind, Span};
-use super::{Layout, TooLarge};
+use super::{Extent, Layout, TooLarge};
 use crate::model::Rect;
 use crate::text::{shorten, squeeze};
 
@@ -25,8 +25,7 @@ pub struct Dom {
     pub(super) frames: Vec<Frame>,
     /// The path to the node that is being built.
     pub(super) open: Vec<usize>,
-    /// The longest that that path has been.
-    pub(super) depth: usize,
+    pub(super) extent: Extent,
     pub(super) has_closed_shadow_roots: bool,
 }
 
@@ -73,7 +72,7 @@ impl Dom {
     }
 
     pub fn within_limits(self) -> Result<Self, TooLarge> {
-        TooLarge::check(self.elements().count(), self.depth).map(|()| self)
+        self.extent.check().map(|()| self)
     }
 
     pub fn has_shadow_roots(&self) -> bool {

@@ -1,6 +1,6 @@
 //! Approving a run's screenshots and findings, as `tester baseline` does.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use axum::Json;
@@ -85,10 +85,10 @@ pub async fn pending(State(app): Shared, run: Run) -> Answer<Json<Value>> {
     let review = Review::open(&app, &run).await?;
     let (run, baselines) = review.paths();
     let pending = blocking(move || baseline::pending(&run, &baselines)).await.map_err(Fault::conflict)?;
-    let item = |pending: Pending| {
-        let Pending { name, about, .. } = &pending;
-        let is_its = |Shot { name_and_viewport: (own, viewport), .. }: &&Shot| (own, viewport) == (name, about);
-        Item { pictures: review.shots.iter().find(is_its), pending }
+    let shots: HashMap<_, _> = review.shots.iter().map(|shot| (&shot.name_and_viewport, shot)).collect();
+    let item = |pending: Pending| Item {
+        pictures: shots.get(&(pending.name.clone(), pending.about.clone())).copied(),
+        pending,
     };
     Ok(Json(json!({ "pending": pending.into_iter().map(item).collect::<Vec<_>>() })))
 }
