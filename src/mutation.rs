@@ -1,4 +1,4 @@
-//! Damaged copies of sample texts, for the tests of parsers. `MUTATIONS=100` makes a hundred times as many.
+//! Damaged copies of sample texts, for the tests of parsers. `MUTATIONS=40` makes forty times as many.
 
 /// What parsers trip over: syntax, letters that change length with their case, and numbers at the edges of their types.
 const PIECES: &str = "\" ' \\ / < > </ { } [ ] ( ) , : ; = # ? & % %25 %ff @ * $ . .. - \n \r \t \0 \u{a0} \u{feff} \u{2028} \
