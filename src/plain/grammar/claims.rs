@@ -273,6 +273,13 @@ fn of_address_or_title(quotes: &Quotes, text: &str) -> Option<Vec<Claim>> {
 
 /// "An error is shown about the password": the page's message must be of that sort, and speak of that.
 fn of_a_message(quotes: &Quotes, text: &str) -> Option<Vec<Claim>> {
+    // With a quoted name in it, the rest is taken for the page's words too.
+    let naming = pattern!(&format!(
+        r"^{PERSON} (?:should |will )?sees? an? (?:error|warning|message|error message) (?:that|saying) (?:the )?([a-z ]+ \p{{Co}} [a-z ]+)$"
+    ));
+    if let Some([said]) = parts(naming, text) {
+        return Some(vec![Claim::Shown(Thing::known_as(Some(Kind::Message), &[&quotes.unmask_if(said, |_| true)]))]);
+    }
     let sentence = pattern!(&format!(
         r"^(?:(?:there|{PERSON}) ({HELPERS}*)(?:sees? )?)?(?:an?|the) ((?:[a-z]+ )?(?:error|warning|confirmation|message|toast|notification|notice|alert)) ({HELPERS}*)(?:(?:shown|displayed|visible|appears?) )?(?:about|asking for|indicat(?:ing|es)|confirm(?:ing|s)|explain(?:ing|s)|stating|saying|telling (?:me|us|you|the user)) (?:that )?((?-i:[a-z' -]+?))(?: (?:is|should be) (?:shown|displayed|visible)| appears)?$"
     ));

@@ -85,7 +85,7 @@ pub fn understand(sentence: &str, role: Role) -> Option<Vec<Intent>> {
     let (quotes, masked) = Quotes::mask(sentence);
     let text = without_filler(&masked);
     let is_there = pattern!(
-        r"^(?:that )?(?:(?:i am|i'm|we are|we're|(?:the |a )?(?:user|visitor|customer|admin) is) (?:on|at|viewing|looking at) (.+)|(.+) is (?:open|opened|loaded))$"
+        r"^(?:that )?(?:(?:i am|i'm|we are|we're|(?:the |a )?(?:user|visitor|customer|admin) is) (?:on|at|viewing|reading|looking at) (.+)|(.+) is (?:open|opened|loaded))$"
     );
     let is_stranger = pattern!(
         r"^(?:i am|i'm|(?:the )?(?:user|visitor) is) (?:not (?:logged|signed) in|(?:logged|signed) out|an? (?:guest|(?:anonymous|unauthenticated|logged-out) (?:user|visitor)))$"
@@ -135,7 +135,7 @@ pub fn only_sums_up(sentence: &str, proved: &str) -> bool {
     );
     let Some(condition) = parts::<2>(report, sentence).map(|found| found.concat()) else { return false };
     let small = pattern!(
-        "^(?:the|an?|both|all|and|is|are|was|were|has|have|been|you|can|see|on|page|present|visible|shown|displayed|appears?|open(?:s|ed)?|load(?:s|ed)|work(?:s|ed)|as|expected|successfully|correctly|properly)$"
+        "^(?:the|an?|both|all|and|is|are|was|were|has|have|been|you|can|see|on|page|present|visible|shown|displayed|appears?|open(?:s|ed)?|load(?:s|ed)|work(?:s|ed)|as|expected|successfully|correct(?:ly)?|properly|match(?:es)?|value)$"
     );
     // That something was made is shown by its own words on the page, or by a message.
     let is_outcome = |word: &str| {
@@ -146,7 +146,7 @@ pub fn only_sums_up(sentence: &str, proved: &str) -> bool {
         (crate::text::words(proved), |word: &str| pattern!("e?[sd]$|e$").replace(word, "").into_owned());
     let mut words = crate::text::words(&condition);
     words.retain(|word| !small.is_match(word) && !is_outcome(word));
-    !words.is_empty() && words.iter().all(|word| known.iter().any(|other| stem(other) == stem(word)))
+    !proved.is_empty() && words.iter().all(|word| known.iter().any(|other| stem(other) == stem(word)))
 }
 
 /// A wording that the grammar knows, for what a sentence seems to be about.

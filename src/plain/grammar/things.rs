@@ -133,7 +133,7 @@ impl Thing {
     pub fn read(quotes: &Quotes, phrase: &str) -> Option<Self> {
         let phrase = phrase.trim();
         let words = quotes.unmask(phrase);
-        if pattern!("^(?:it|that|this|there|(?:that|this|the same) (?:link|button|field|one))$").is_match(phrase) {
+        if pattern!("^(?:it|that|this|there|(?:that|this|the same) (?:link|button|field|one|post|article|item|issue|result|user|entry|product))$").is_match(phrase) {
             return Some(Self::the_last_one());
         }
         let readings = readings(quotes, phrase, 2);
@@ -297,7 +297,9 @@ fn heads(quotes: &Quotes, phrase: &str) -> Vec<Reading> {
         let joins = pattern!(
             r"\b(?:in|on|of|for|to|and|or|not|no|with|without|from|under|near|beside|above|below|before|after|first|second|third|last|is|are|only|all|every|each|twice|once|times|than|except|shows?|says?|(?:click|press|typ|enter|select|submitt|sav|hover)ing)\b"
         );
-        let name = parts(described, name).filter(|_| !joins.is_match(name)).map_or(name, |[token]| token);
+        let name = parts(described, name)
+            .filter(|_| !joins.is_match(&name.replace("-in ", " ")))
+            .map_or(name, |[token]| token);
         if quotes.occur_in(name) && quotes.inside(name).is_none() {
             return None;
         }

@@ -37,7 +37,7 @@
   const isFrame = (/** @type {Element} */ element) => Boolean(element.closest('nav, [role=navigation], aside, body > header, body > footer'));
   const stems = (/** @type {string} */ text) => wordsOf(text.replace(/([a-z])([A-Z])/g, '$1 $2')).map((word) => word.replace(/ies$/, 'y').replace(/s$/, '')).join(' ');
   const mentions = (/** @type {string} */ text, /** @type {string} */ name) => ` ${stems(text)} `.includes(` ${stems(name)} `);
-  const isPageAbout = (/** @type {string} */ name) => [...shown('h1').map(shownText), document.title, location.pathname, location.hash].some((text) => mentions(text, name));
+  const isPageAbout = (/** @type {string} */ name) => [...shown('h1, [role=tab][aria-selected=true], .menu .active').map(shownText), document.title, location.pathname, location.hash].some((text) => mentions(text, name));
 
   /** Whether the markup or a caption gives a container this name. @param {Element} element @param {string} name */
   function isCalled(element, name) {
@@ -109,6 +109,8 @@
     if (kind === 'item' && /^(new|newly created|created|rendered|opened|current|resulting|published)$/.test(name)) return ofKind('main');
     if (kind === 'row' && /^(search )?result(ing)?$/.test(name)) return ofKind('row');
     if (kind === 'row' || kind === 'item') return rowsWith(name);
+    const states = !kind && /^(\w+ )?(status|state)$/.test(name) ? shown(marked('status', '-state')) : [];
+    if (states.length && states.every((one) => shownText(one).length < 40)) return states;
     const cells = kind === 'text' ? underColumn(name) : [];
     if (cells.length) return cells;
     const isAnything = !kind || !REGIONS[kind] || kind === 'section';
