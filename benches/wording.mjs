@@ -3,6 +3,7 @@
 //
 //   node benches/wording.mjs [--broken] [SET...]
 import { execFile } from 'node:child_process';
+import { readdirSync } from 'node:fs';
 import http from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { parseArgs } from 'node:util';
@@ -50,7 +51,7 @@ async function faultyProxy(origin, fault) {
   return proxy;
 }
 
-for (const set of positionals.length ? positionals : broken ? ['tests'] : ['tests', 'tests-2', 'tests-3', 'tests-4']) {
+for (const set of positionals.length ? positionals : broken ? ['tests'] : readdirSync(here).filter((name) => name.startsWith('tests'))) {
   const results = [];
   for (const name of ['pydocs', 'gitea', 'django', 'wordpress', 'pocketbase']) {
     const { url } = site(name);
