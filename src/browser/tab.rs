@@ -25,6 +25,8 @@ use crate::settings::{Settings, Viewport};
 
 /// More documents than this on the way to one page is a loop.
 const MOST_DOCUMENTS: usize = 10;
+/// What borders, tabs and the address bar take of a window's width and height.
+const WINDOW_FRAME: [u32; 2] = [16, 140];
 
 /// Why a tab shows no page.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -79,6 +81,8 @@ impl Tab {
             url: "about:blank".into(),
             browser_context_id: Some(context.id.clone()),
             new_window: Some(true),
+            width: (!settings.headless).then_some(viewport.width + WINDOW_FRAME[0]),
+            height: (!settings.headless).then_some(viewport.height + WINDOW_FRAME[1]),
             ..blank()
         };
         let id = browser.call::<Ids, _>(create).await?.target_id;
