@@ -67,3 +67,19 @@ fn name_of(element: Node) -> String {
         (true, None) => format!("<{tag}>"),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_element_is_of_one_kind_while_its_place_and_first_word_stay() {
+        let kind = |selector: &str, name: &str| {
+            Changed { selector: selector.into(), name: name.into(), rect: Rect::default() }.kind()
+        };
+        assert_eq!(kind("#a", "<p> “Trace: home”"), kind("#a", "<p> “Trace: home, teas”"));
+        assert_eq!(kind("#a", "<b> “3ms”"), kind("#a", "<b> “12ms”"));
+        assert_ne!(kind("#a", "<p> “Trace: home”"), kind("#a", "<p> “Price: 3”"));
+        assert_ne!(kind("#a", "<p> “Trace: home”"), kind("#b", "<p> “Trace: home”"));
+    }
+}

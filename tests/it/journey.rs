@@ -173,3 +173,12 @@ fn init_writes_a_config_that_walks_and_comes_before_a_shipped_one() {
     assert_eq!(report.findings.iter().map(|finding| &*finding.href).collect::<Vec<_>>(), ["/", "/orders", "/team"]);
     assert_eq!(site.hits("/logout"), 0);
 }
+
+#[test]
+fn init_keeps_one_of_the_menu_links_that_differ_only_in_a_long_query() {
+    let menu = links(["/orders", "/team", "/?id=a&do=media&ns=x", "/?id=a&do=media&ns=y"]);
+    let site = app(99, move |request, _| inside(&request.path, &menu, ""));
+    let desk = Desk::new();
+    desk.tester(&[&["journey-audit", "--init", &site.origin], &AS_ANN[..]].concat()).expect(0);
+    assert_eq!(desk.read(".journey-audit.json").matches(r#""href": "/?id=a&do=media"#).count(), 1);
+}
