@@ -57,6 +57,9 @@ pub fn of_skipped(reason: SkipReason, detail: Option<String>) -> Verdict {
         SkipReason::External | SkipReason::Excluded => {
             (PageStatus::Ok, vec![format!("It {detail}, which is out of scope and was not checked.")])
         }
+        SkipReason::Editor => {
+            (PageStatus::Ok, vec![format!("It {detail}, an editor that may lock a document, which was not opened.")])
+        }
         SkipReason::Destructive => (
             PageStatus::Gated,
             vec![format!("It {detail}, which signs out or changes something and was not followed.")],

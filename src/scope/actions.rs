@@ -76,6 +76,18 @@ pub fn sets_preference(url: &Url) -> bool {
     url.query_pairs().any(|(key, _)| preference.is_match(&key))
 }
 
+/// Whether the address opens a document in the editor of a wiki or a CMS, which locks it against other people. These
+/// give the command in the query. An ordinary form has it in the path, or names its record by an id.
+pub fn opens_editor(url: &Url) -> bool {
+    let names_record = || url.query_pairs().any(|(key, _)| key == "id" || key.ends_with("_id"));
+    url.query_pairs().any(|(key, value)| match &*key {
+        "do" => value == "edit",
+        "task" => value.ends_with(".edit"),
+        "action" => value == "edit" && !names_record(),
+        _ => false,
+    })
+}
+
 /// `delete`, `delete-item`, `item_delete.php` or `deletecomment`, but not the slug `how-to-delete-your-account`.
 fn names_action(name: &str) -> bool {
     let stem = name.rsplit_once('.').filter(|(_, ending)| ending.len() <= 4).map_or(name, |(stem, _)| stem);

@@ -24,6 +24,7 @@ pub struct Scope {
     exclude: Vec<UrlPattern>,
     block_external: bool,
     signed_in: bool,
+    allow_writes: bool,
     headers: Vec<Header>,
     headers_origin: Origin,
 }
@@ -37,6 +38,7 @@ impl Scope {
             exclude: settings.exclude_patterns.clone(),
             block_external: settings.block_external,
             signed_in: settings.signs_in(),
+            allow_writes: settings.allow_writes,
             headers: settings.headers.iter().cloned().chain(settings.basic_auth.as_ref().map(|a| a.header())).collect(),
             headers_origin: start.origin(),
             start,
@@ -140,6 +142,8 @@ impl Scope {
             Some(SkipReason::External)
         } else if actions::is_action_address(url) {
             Some(SkipReason::Destructive)
+        } else if actions::opens_editor(url) && !self.allow_writes {
+            Some(SkipReason::Editor)
         } else {
             self.exclude.iter().any(|pattern| pattern.matches(url)).then_some(SkipReason::Excluded)
         }

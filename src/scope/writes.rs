@@ -3,7 +3,7 @@
 use serde_json::Value;
 use url::Url;
 
-use super::actions::{carries_token, is_action_address};
+use super::actions::{carries_token, is_action_address, opens_editor};
 use crate::settings::UrlPattern;
 use crate::text::{decode_percent, pattern};
 
@@ -33,7 +33,7 @@ impl WriteRules {
             pattern!(r"\.(m?js|css|png|jpe?g|gif|webp|avif|svg|ico|woff2?|ttf|json|wasm)$").is_match(url.path());
         let reads = match method {
             "OPTIONS" => true,
-            "GET" | "HEAD" => is_asset || !(is_action_address(url) || carries_token(url)),
+            "GET" | "HEAD" => is_asset || !(is_action_address(url) || carries_token(url) || opens_editor(url)),
             "POST" => is_graphql_query(body) || signs_in(url, body),
             _ => false,
         };
@@ -98,6 +98,7 @@ mod tests {
             ("GET", "/icons/trash.svg", "", Read, Read),
             ("GET", "/items/1/delete", "", Hold, Hold),
             ("GET", "/logout", "", Hold, Hold),
+            ("GET", "/wiki?id=start&do=edit", "", Hold, Write),
             ("POST", "/contact", "name=a", Hold, Write),
             ("PUT", "/login", "password=a", Hold, Write),
             ("POST", "/login", "user=a&password=b", Read, Read),

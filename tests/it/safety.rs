@@ -33,6 +33,22 @@ fn nothing_that_signs_out_or_changes_data_is_requested() {
 }
 
 #[test]
+fn editors_that_lock_are_opened_only_with_leave_to_write_but_ordinary_forms_always() {
+    let editors = ["/wiki?id=start&do=edit", "/post.php?post=1&action=edit", "/?task=article.edit&id=1"];
+    let forms = ["/users/1/edit", "/users.php?action=edit&id=1"];
+    let site = Server::start(move |request| match &*request.path {
+        "/" => page("Home", &format!("<nav>{}</nav>", links(editors.iter().chain(&forms).chain(&["/write"])))),
+        "/write" => redirect(302, "/new?do=edit"),
+        path => page(path, "<form method=post><input aria-label=Text name=text><button>Save</button></form>"),
+    });
+    let map = Desk::new().exercise(&site.origin, &QUICK).site_map;
+    assert_eq!(map.paths()[1..], forms);
+    assert_eq!(map.skipped_for(SkipReason::Editor), [&editors[..], &["/write"]].concat());
+    assert!(editors.iter().chain(&["/new?do=edit"]).all(|editor| site.hits(editor) == 0));
+    assert_eq!(quick_run(&site.origin, &["--allow-writes"]).site_map.paths()[1..4], editors);
+}
+
+#[test]
 fn clicking_navigation_items_changes_nothing() {
     let nav = "<nav><button onclick=\"fetch('/write', { method: 'POST' }); fetch('/write'); navigator.sendBeacon('/write');\
         localStorage.setItem('touched', 1); document.cookie = 'touched=1'; onpagehide = () => navigator.sendBeacon('/write');\
