@@ -1,5 +1,5 @@
 // Goes past each limit of docs/limits.md, and prints how the program ended, how soon, and with how much memory of its
-// own. That memory is capped at 1 GB; the browser's is not. It needs Linux.
+// own. That memory is capped here at 1 GB, and the program caps the browser's. It needs Linux.
 //
 //   node limits.mjs [PATTERN]     # the cases and modes to run, such as "deep.*no-browser"
 import { spawn } from 'node:child_process';
@@ -39,6 +39,7 @@ const cases = {
   'deep by script, 50,000': () => send(page('<script>let first = document.createElement("div"), at = first; for (let n = 0; n < 50000; n++) at = at.appendChild(document.createElement("div")); first.hidden = true; document.body.append(first)</script>')),
   'redirects without end': () => (response) => void response.writeHead(302, { Location: `/heavy?${Math.random()}` }).end(),
   'script without end': () => send(page('<script>for (;;);</script>')),
+  'memory without end': () => send(page('<script>for (const kept = []; ;) kept.push(new Uint8Array(1 << 26).fill(1))</script>')),
   'console flood': () => send(page('<script>for (let n = 0; n < 2000; n++) console.error(n + "x".repeat(500000))</script>')),
   'title of 30 MB': () => send(`<title>${'x '.repeat(15 << 20)}</title><h1>Page</h1>`),
   'page of 1,000,000 by 10,000,000 pixels': () => send(page('<div style="width: 1000000px; height: 10000000px; background: teal"></div>')),
@@ -48,8 +49,6 @@ const cases = {
 };
 const modes = { 'no-browser': ['discover', '--no-browser'], browser: ['run', '--no-scenarios', '--no-reuse', '--skip', 'performance'] };
 
-const browser = `${scratch}/browser`;
-fs.writeFileSync(browser, `#!/bin/sh\nulimit -Sd unlimited\nexec ${process.env.CHROME_PATH ?? 'chromium-headless-shell'} "$@"`, { mode: 0o755 });
 const [tester, wanted] = [buildTester(), new RegExp(process.argv[2] ?? '')];
 heading('Case', 'Mode', 'Exit', 'Time', 'Own memory', 'What it said');
 for (const [name, make] of Object.entries(cases)) {
@@ -66,7 +65,7 @@ for (const [name, make] of Object.entries(cases)) {
 
     const began = performance.now();
     const command = ['-c', 'ulimit -Sd 1000000; exec "$@"', 'sh', tester, ...args, origin, '--json', '--max-pages', '2'];
-    const child = spawn('sh', command, { cwd: scratch, env: { ...process.env, CHROME_PATH: browser }, timeout: Number(process.env.PATIENCE ?? 120_000), killSignal: 'SIGKILL' });
+    const child = spawn('sh', command, { cwd: scratch, timeout: Number(process.env.PATIENCE ?? 120_000), killSignal: 'SIGKILL' });
     let peak = 0;
     const watch = setInterval(() => fs.readFile(`/proc/${child.pid}/status`, 'utf8', (_, status) => (peak = Number(status?.match(/VmHWM:\s+(\d+)/)?.[1] ?? peak))), 20);
     const [output, errors, [code, signal]] = await Promise.all([child.stdout.toArray(), child.stderr.toArray(), once(child, 'exit')]);

@@ -47,6 +47,7 @@ pub mod store;
 mod text;
 
 pub use audit::{Progress, Tester, merge};
+pub use browser::WarmBrowser;
 pub use error::{Error, Result};
 pub use settings::Settings;
 pub use store::Run;

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use tokio::time::Instant;
 use url::Url;
 
-use super::{Tester, enter, require_pages};
+use super::{Tester, require_pages};
 use crate::auth::Access;
 use crate::capture::{Visit, Wanted};
 use crate::crawl::{Crawled, Visitor, crawl};
@@ -20,7 +20,7 @@ pub async fn discover(tester: &Tester, target: &str) -> Result<SiteMap> {
     // Its visits are mostly waiting, so more of them fit on a core.
     let concurrency = tester.settings.concurrency.or(NonZeroUsize::new(tester.settings.pages_at_once().max(6)));
     let settings = Settings { performance: false, concurrency, ..tester.settings.clone() };
-    let access = tester.prepare(start, limit, enter(target, settings)).await?;
+    let access = tester.prepare(start, limit, tester.enter(target, settings)).await?;
     let mapper = Mapper { tester, access: &access, done: AtomicUsize::new(0) };
     let map = crawl(&access, &mapper, tester.stop(start, limit)).await.map;
     access.sign_in_state().await;

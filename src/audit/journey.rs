@@ -9,7 +9,7 @@ use serde_json::json;
 use tokio::time::Instant;
 use url::Url;
 
-use super::{Run, Tester, enter};
+use super::{Run, Tester};
 use crate::auth::Access;
 use crate::capture::{Click, PageCapture, Screenshot, Visit, Wanted};
 use crate::journey::{Journey, NavLink, Role, navigation, verdict};
@@ -46,6 +46,7 @@ pub async fn audit(tester: &Tester, journey: &Journey) -> Result<Run<JourneyRepo
             }
         };
         let walker = Walker::start(
+            tester,
             role,
             settings,
             journey.home.as_ref().unwrap_or(&journey.base_url).as_str(),
@@ -156,7 +157,8 @@ fn menus(walkers: &[Walker]) -> Result<Vec<NavLink>> {
 pub async fn draft(tester: &Tester, target: &str) -> Result<String> {
     let role = Role { name: String::new(), credentials: tester.settings.credentials.clone() };
     let settings = Settings { ignore_robots: true, no_browser: false, urls: None, ..tester.settings.clone() };
-    let walker = tester.prepare(Instant::now(), None, Walker::start(&role, settings, target, false, true)).await?;
+    let walker =
+        tester.prepare(Instant::now(), None, Walker::start(tester, &role, settings, target, false, true)).await?;
     let site = &walker.access.site;
     let links: Vec<_> = menus(std::slice::from_ref(&walker))?
         .iter()
@@ -177,8 +179,15 @@ pub async fn draft(tester: &Tester, target: &str) -> Result<String> {
 
 impl<'a> Walker<'a> {
     /// Unless `at_start`, the navigation is that of the page that signing in leads to.
-    async fn start(role: &'a Role, settings: Settings, target: &str, at_start: bool, read_menu: bool) -> Result<Self> {
-        let access = enter(target, Settings { performance: false, ..settings }).await?;
+    async fn start(
+        tester: &Tester,
+        role: &'a Role,
+        settings: Settings,
+        target: &str,
+        at_start: bool,
+        read_menu: bool,
+    ) -> Result<Self> {
+        let access = tester.enter(target, Settings { performance: false, ..settings }).await?;
         let home = access.landing().await.filter(|_| !at_start).unwrap_or_else(|| access.site.scope.start().clone());
         let visit = access.visit(&home, &access.viewport, Wanted { routes: read_menu, ..Wanted::NOTHING }).await;
         let mut walker = Self { role, home, linked: HashSet::new(), menu: vec![], access };

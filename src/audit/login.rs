@@ -33,8 +33,11 @@ pub async fn login(tester: &Tester, target: &str, path: &Path, done: impl Future
             let settings =
                 Settings { session_path: None, no_browser: false, ignore_robots: true, ..tester.settings.clone() };
             let site = Arc::new(Site::reach(target, settings).await?);
-            let access =
-                if by_hand { Access::open_by_hand(site.clone(), done).await } else { Access::open(site.clone()).await };
+            let access = if by_hand {
+                Access::open_by_hand(site.clone(), done).await
+            } else {
+                Access::open(site.clone(), tester.warm.clone()).await
+            };
             let state = site.secrets.redact_error(access)?.sign_in_state().await;
             if let Some(folder) = path.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.exists()) {
                 files::prepare_output_folder(folder)?;

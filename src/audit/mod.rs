@@ -23,6 +23,7 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use crate::auth::Access;
+use crate::browser::WarmBrowser;
 use crate::journey::Journey;
 use crate::model::{CutShort, JourneyReport, SiteMap};
 use crate::settings::{Settings, millis};
@@ -36,6 +37,7 @@ pub use merge::merge;
 #[derive(Clone)]
 pub struct Tester {
     settings: Settings,
+    warm: Option<WarmBrowser>,
     cancelled: CancellationToken,
     listener: Arc<dyn Fn(Progress) + Send + Sync>,
 }
@@ -56,7 +58,12 @@ pub struct Progress<'a> {
 impl Tester {
     /// A tester whose jobs all have these settings.
     pub fn new(settings: Settings) -> Self {
-        Self { settings, cancelled: CancellationToken::new(), listener: Arc::new(|_| {}) }
+        Self { settings, warm: None, cancelled: CancellationToken::new(), listener: Arc::new(|_| {}) }
+    }
+
+    /// Has its jobs take their browser from `warm`, and leave it running there.
+    pub fn keeping_warm(self, warm: WarmBrowser) -> Self {
+        Self { warm: Some(warm), ..self }
     }
 
     /// Has `listener` called as a job goes on.
@@ -130,6 +137,16 @@ impl Tester {
         }
     }
 
+    /// Reaches a site, and signs in if the settings say who as.
+    async fn enter(&self, target: &str, settings: Settings) -> Result<Access> {
+        self.open(Site::reach(target, settings).await?).await
+    }
+
+    async fn open(&self, site: Site) -> Result<Access> {
+        let site = Arc::new(site);
+        site.secrets.redact_error(Access::open(site.clone(), self.warm.clone()).await)
+    }
+
     fn report(&self, stage: &'static str, done: usize, total: usize, url: &url::Url) {
         (self.listener)(Progress { stage, done, total, url });
     }
@@ -138,12 +155,6 @@ impl Tester {
 /// Ids sort by time.
 fn run_id(time: jiff::Timestamp) -> String {
     format!("{}-{}", time.strftime("%Y%m%d-%H%M%S%3f"), &digest(&format!("{time}{}", std::process::id()))[..4])
-}
-
-/// Reaches a site, and signs in if the settings say who as.
-async fn enter(target: &str, settings: Settings) -> Result<Access> {
-    let site = Arc::new(Site::reach(target, settings).await?);
-    site.secrets.redact_error(Access::open(site.clone()).await)
 }
 
 /// A job that went its whole way and saw no page has not passed.

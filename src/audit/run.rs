@@ -9,7 +9,7 @@ use url::Url;
 
 use super::ledger::{Judged, Ledger, remove_journal};
 use super::scenarios::{self, Openings};
-use super::{Run, Tester, enter, links, require_pages, run_id, summary, timing, visual};
+use super::{Run, Tester, links, require_pages, run_id, summary, timing, visual};
 use crate::auth::Access;
 use crate::baseline::{Baselines, Spotter, known, path_of};
 use crate::capture::{Memory, PageCapture, Visit, Wanted, axe};
@@ -37,8 +37,9 @@ pub struct Audit<'a> {
 pub async fn run(tester: &Tester, target: &str) -> Result<Run> {
     let (start, started_at, limit) = (Instant::now(), Timestamp::now(), tester.settings.timeout);
     rayon::spawn(|| _ = axe::catalogue());
-    let access =
-        tester.prepare(start, limit, enter(target, Settings { no_browser: false, ..tester.settings.clone() })).await?;
+    let access = tester
+        .prepare(start, limit, tester.enter(target, Settings { no_browser: false, ..tester.settings.clone() }))
+        .await?;
     let site = access.site.clone();
     let settings = &*site.settings;
     check_ignored_rules(settings)?;

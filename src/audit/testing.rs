@@ -178,10 +178,9 @@ impl Trial<'_> {
             test.addresses().iter().for_each(|url| Arc::make_mut(&mut site.scope).admit(url));
             site.secrets.add(test.vault.values().chain(self.counsel.key()));
         }
-        let site = Arc::new(site);
-        let access = site.secrets.redact_error(Access::open(site.clone()).await)?;
+        let access = self.tester.open(site).await?;
         access.sign_in_state().await;
-        let baselines = Baselines::open(&site, target, &access.browsing().await?.pool.browser_version)?;
+        let baselines = Baselines::open(&access.site, target, &access.browsing().await?.pool.browser_version)?;
         Ok((access, baselines))
     }
 

@@ -10,6 +10,7 @@ use super::attempt::Attempt;
 use super::second_factor::SecondFactor;
 use super::signs::Signs;
 use super::state;
+use crate::browser::WarmBrowser;
 use crate::capture::{self, Browsing, Visit, Wanted};
 use crate::dom::sign_in::{is_sign_in_address, sign_out_control};
 use crate::model::{Move, SignInState};
@@ -27,6 +28,7 @@ pub struct Access {
     pub site: Arc<Site>,
     /// Started when it is first needed, which without a browser is only to sign in.
     browsing: tokio::sync::OnceCell<Browsing>,
+    warm: Option<WarmBrowser>,
     /// The one that the crawl uses.
     pub viewport: Viewport,
     factor: SecondFactor,
@@ -49,8 +51,8 @@ struct Witness {
 
 impl Access {
     /// Signs in if the settings say who as, and proves that it worked.
-    pub async fn open(site: Arc<Site>) -> Result<Self> {
-        let mut access = Self::new(site).await?;
+    pub async fn open(site: Arc<Site>, warm: Option<WarmBrowser>) -> Result<Self> {
+        let mut access = Self::new(site, warm).await?;
         let settings = access.site.settings.clone();
         let has_password = settings.credentials.are_given();
         let restored = match &settings.session_path {
@@ -80,7 +82,7 @@ impl Access {
 
     /// Lets a person sign in, in the browser's window. They may say that they are `done`.
     pub async fn open_by_hand(site: Arc<Site>, done: impl Future<Output = ()>) -> Result<Self> {
-        let mut access = Self::new(site).await?;
+        let mut access = Self::new(site, None).await?;
         let pool = &access.browsing().await?.pool;
         let mut tab = pool.isolated_tab(&access.viewport, SignInState::default()).await?;
         let mut attempt = Attempt::open(&access.site, &access.factor, &mut tab).await?;
@@ -89,12 +91,13 @@ impl Access {
         Ok(access)
     }
 
-    async fn new(site: Arc<Site>) -> Result<Self> {
+    async fn new(site: Arc<Site>, warm: Option<WarmBrowser>) -> Result<Self> {
         let (viewport, factor) =
             (site.settings.all_viewports().swap_remove(0), SecondFactor::of(&site.settings, &site.secrets)?);
         let access = Self {
             site,
             browsing: Default::default(),
+            warm,
             viewport,
             factor,
             witness: None.into(),
@@ -109,7 +112,7 @@ impl Access {
     }
 
     pub async fn browsing(&self) -> Result<&Browsing> {
-        self.browsing.get_or_try_init(|| Browsing::start(self.site.clone())).await
+        self.browsing.get_or_try_init(|| Browsing::start(self.site.clone(), self.warm.clone())).await
     }
 
     /// Where to begin: the start, unless that is the way in, which has now been passed.
@@ -193,13 +196,12 @@ impl Access {
         Ok(Signs::of_visit(&self.visit_once(url, &self.viewport, Wanted::NOTHING).await?))
     }
 
-    /// Hands the state's cookies to the HTTP client, and says whether the page's HTML alone shows that they sign someone
-    /// in. That spares the browser a load.
-    async fn is_proved_by_html(&self, state: &SignInState, url: &Url) -> bool {
+    /// Hands the state's cookies to the HTTP client. If the page's HTML turns a stranger away, returns what it shows
+    /// with them, which may spare the browser a load.
+    async fn signs_in_html(&self, state: &SignInState, url: &Url) -> Option<Signs> {
         let stranger = Signs::of_visit(&capture::fetch(&self.site, url).await);
         self.remember(state);
-        let is_member = |signs: Signs| signs.offers_sign_out && !signs.look_anonymous();
-        stranger.look_anonymous() && is_member(Signs::of_visit(&capture::fetch(&self.site, url).await))
+        if stranger.look_anonymous() { Some(Signs::of_visit(&capture::fetch(&self.site, url).await)) } else { None }
     }
 
     async fn signs_for_a_stranger(&self, url: &Url) -> Result<Signs> {
@@ -221,12 +223,12 @@ impl Access {
             }
             Ok::<_, Error>(())
         };
-        let (adopted, is_proved) = tokio::join!(adopt, self.is_proved_by_html(&state, &url));
+        let (adopted, in_html) = tokio::join!(adopt, self.signs_in_html(&state, &url));
         adopted?;
-        if is_proved {
-            return Ok(Some(Witness { url, tells: true }));
-        }
-        let signs = self.signs_at(&url).await?;
+        let signs = match in_html.filter(|signs| signs.look_signed_in() || self.site.settings.no_browser) {
+            Some(signs) => signs,
+            None => self.signs_at(&url).await?,
+        };
         if signs.look_anonymous() {
             return Ok(None);
         }
@@ -280,7 +282,7 @@ impl Access {
         pages.sort_by_key(|url| is_sign_in_address(url));
         pages.dedup_by_key(|url| Identity::of(url));
         if let Some(&url) = pages.first()
-            && self.is_proved_by_html(&state, url).await
+            && self.signs_in_html(&state, url).await.is_some_and(Signs::look_signed_in)
         {
             return Ok(Witness { url: url.clone(), tells: true });
         }

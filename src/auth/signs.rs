@@ -40,6 +40,10 @@ impl Signs {
         }
     }
 
+    pub fn look_signed_in(self) -> bool {
+        self.offers_sign_out && !self.look_anonymous()
+    }
+
     pub fn look_anonymous(self) -> bool {
         self.demands_sign_in || ((self.invites_sign_in || self.forbidden) && !self.offers_sign_out)
     }

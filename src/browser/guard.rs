@@ -6,7 +6,6 @@ use std::collections::HashSet;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use futures_util::TryFutureExt;
 use futures_util::future::join_all;
 use headless_chrome::protocol::cdp::{Fetch, Page, Runtime, Target};
 use tokio::sync::watch;
@@ -94,15 +93,10 @@ pub(super) fn watch_child(tab: &watch::Sender<State>, child: Session) {
 }
 
 /// Returns once they are held, but need not be waited for.
-fn hold_sockets_of(child: &Session) -> impl Future<Output = Result<(), ProtocolError>> + use<> {
+fn hold_sockets_of(child: &Session) -> impl Future<Output = Result<serde::de::IgnoredAny, ProtocolError>> + use<> {
     child.tell(Runtime::Enable(None));
     child.tell(Runtime::AddBinding { name: BINDING.into(), ..blank() });
-    child
-        .call_within::<serde::de::IgnoredAny, _>(
-            FOR_A_WORKER,
-            Runtime::Evaluate { expression: HOLD_SOCKETS.into(), ..blank() },
-        )
-        .map_ok(drop)
+    child.call_within(FOR_A_WORKER, Runtime::Evaluate { expression: HOLD_SOCKETS.into(), ..blank() })
 }
 
 /// The watched tabs of one browser. Once there has been one, no unknown sender may write.
@@ -188,7 +182,7 @@ impl Tab {
 
     /// Holds writes from now on. Returns whether this is the first call.
     pub async fn arm(&self) -> Result<bool, ProtocolError> {
-        if self.watched().armed {
+        if self.state.borrow().watch.as_ref().is_some_and(|watch| watch.armed) {
             return Ok(false);
         }
         self.state.send_modify(|state| state.watch.iter_mut().for_each(|watch| watch.armed = true));

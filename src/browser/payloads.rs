@@ -33,6 +33,7 @@ payloads! {
     Details { url: String, method: String, headers: HashMap<String, String>, post_data: String }
     Received { request_id: String, response: Response }
     Response { status: u16, headers: HashMap<String, String> }
+    Chunk { request_id: String, data_length: usize }
     Ended {
         request_id: String,
         encoded_data_length: f64,
@@ -144,13 +145,6 @@ impl From<Exception> for Message {
             exception_id,
         }
     }
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Chunk {
-    pub request_id: String,
-    pub data_length: usize,
 }
 
 impl Stack {

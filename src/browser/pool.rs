@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 use super::connection::ProtocolError;
 use super::instance::{Browser, Context};
 use super::tab::Tab;
+use super::warm::WarmBrowser;
 use crate::model::SignInState;
 use crate::scope::Scope;
 use crate::settings::{Settings, Viewport};
@@ -19,15 +20,16 @@ pub struct Pool {
     context: tokio::sync::Mutex<Arc<Context>>,
     settings: Arc<Settings>,
     scope: Arc<Scope>,
+    warm: Option<WarmBrowser>,
     pub browser_version: String,
     pub user_agent: String,
 }
 
 impl Pool {
-    pub async fn start(settings: Arc<Settings>, scope: Arc<Scope>) -> Result<Self> {
-        let context = launch(&settings, &scope, Arc::default()).await?;
+    pub async fn start(settings: Arc<Settings>, scope: Arc<Scope>, warm: Option<WarmBrowser>) -> Result<Self> {
+        let context = launch(&settings, &scope, warm.as_ref(), Arc::default()).await?;
         let (browser_version, user_agent) = (context.browser.version.clone(), context.browser.user_agent.clone());
-        Ok(Self { idle: Mutex::default(), context: context.into(), settings, scope, browser_version, user_agent })
+        Ok(Self { idle: Mutex::default(), context: context.into(), settings, scope, warm, browser_version, user_agent })
     }
 
     /// A tab that shares cookies and cache with the others. Unless it is [`put_back`](Self::put_back), it closes.
@@ -94,14 +96,19 @@ impl Pool {
         if Arc::ptr_eq(&current, broken) {
             self.close_idle();
             let sign_in = broken.sign_in.lock().unwrap().clone();
-            *current = launch(&self.settings, &self.scope, sign_in).await?;
+            *current = launch(&self.settings, &self.scope, self.warm.as_ref(), sign_in).await?;
         }
         Ok(current.clone())
     }
 }
 
-async fn launch(settings: &Settings, scope: &Arc<Scope>, sign_in: Arc<SignInState>) -> Result<Arc<Context>> {
-    let browser = match &settings.warm_browser {
+async fn launch(
+    settings: &Settings,
+    scope: &Arc<Scope>,
+    warm: Option<&WarmBrowser>,
+    sign_in: Arc<SignInState>,
+) -> Result<Arc<Context>> {
+    let browser = match warm {
         Some(warm) => warm.get(settings, scope).await?,
         None => Arc::new(Browser::start(settings, scope).await?),
     };

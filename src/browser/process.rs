@@ -16,6 +16,8 @@ use crate::{Error, Result};
 
 const PROFILE_PREFIX: &str = "tester-profile-";
 const LOG: &str = "stderr.log";
+/// Starts a program with 4 GB for each of its processes, so that a page that takes more ends only its own renderer.
+const WITH_CAPPED_MEMORY: &str = r#"ulimit -d 4194304 2>/dev/null; exec "$@""#;
 const INSTALL: &str =
     "Install Chromium (on Debian: apt-get install chromium-headless-shell), or set CHROME_PATH to Chrome or Edge.";
 
@@ -58,7 +60,9 @@ impl Process {
         let (their_commands, commands) = io::pipe()?;
         let (replies, their_replies) = io::pipe()?;
         // Each has a process group of its own, so that Ctrl-C reaches only us and we can still write a report.
-        let browser = Command::new(program)
+        let browser = Command::new("/bin/sh")
+            .args(["-c", WITH_CAPPED_MEMORY, "tester-browser"])
+            .arg(program)
             .args(flags)
             .arg(format!("--user-data-dir={}", profile.path().display()))
             .env("TMPDIR", profile.path())

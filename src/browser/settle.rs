@@ -25,6 +25,7 @@ const FOR_A_BUSY_PAGE: Duration = Duration::from_secs(5);
 const FOR_AN_ANSWER: Duration = Duration::from_secs(2);
 /// The same request is polling from this time on.
 const POLLING: usize = 3;
+const WAIT_FRAMES: &str = include_str!("scripts/wait-frames.js");
 
 /// The requests that the page may be waiting for.
 #[derive(Default)]
@@ -148,7 +149,7 @@ impl Tab {
             let before = changes.borrow().traffic.last_change;
             let page = self.page_world().within((deadline - Instant::now()).max(FOR_AN_ANSWER));
             let drawn = async {
-                page.run::<()>(include_str!("scripts/next-frame.js"), ()).await?;
+                page.run::<f64>(WAIT_FRAMES, (1, 100)).await?;
                 page.run::<Activity>(include_str!("scripts/ask-activity.js"), (0,)).await
             };
             let timer = match drawn.await {
@@ -185,7 +186,8 @@ impl Tab {
                 continue;
             }
             let page = self.page_world().within(FOR_AN_ANSWER);
-            let is_idle = page.run::<bool>(include_str!("scripts/is-idle.js"), ()).await.unwrap_or(true);
+            // Two frames come this soon only if no long task is before them.
+            let is_idle = page.run::<f64>(WAIT_FRAMES, (2, 30)).await.ok().is_none_or(|millis| millis < 70.0);
             if (is_idle && changes.borrow().traffic.quiet_at(parsed, deadline, LULL) <= Instant::now())
                 || Instant::now() >= deadline
             {

@@ -18,6 +18,7 @@ use super::instance::Context;
 use super::payloads::Attached;
 use super::record::{Document, Record};
 use super::script::on_new_document;
+use crate::dom::Extent;
 use crate::model::SkipReason;
 use crate::scope::Scope;
 use crate::scope::identity::same_document;
@@ -25,6 +26,8 @@ use crate::settings::{Settings, Viewport};
 
 /// More documents than this on the way to one page is a loop.
 const MOST_DOCUMENTS: usize = 10;
+/// A document that is still being parsed is measured this often, since one far past the limits would stall the browser.
+const MEASURE_EVERY: Duration = Duration::from_secs(2);
 /// What borders, tabs and the address bar take of a window's width and height.
 const WINDOW_FRAME: [u32; 2] = [16, 140];
 
@@ -211,7 +214,7 @@ impl Tab {
 
     /// Waits until any navigation has ended in a parsed document, and returns when that was.
     pub(super) async fn parsed(&self, deadline: Instant) -> Result<Instant, LoadError> {
-        let mut changes = self.state.subscribe();
+        let (mut changes, mut outgrown) = (self.state.subscribe(), std::pin::pin!(self.outgrown()));
         loop {
             if let Some(outcome) = arrival(&changes.borrow_and_update()) {
                 return outcome;
@@ -224,6 +227,20 @@ impl Tab {
                 _ = changes.changed() => {}
                 () = tokio::time::sleep_until(deadline) => {}
                 why = self.session.ended() => return Err(why.into()),
+                why = &mut outgrown => return Err(why.into()),
+            }
+        }
+    }
+
+    /// Resolves if the document that is being parsed grows past the limits.
+    async fn outgrown(&self) -> ProtocolError {
+        loop {
+            tokio::time::sleep(MEASURE_EVERY).await;
+            if self.state.borrow().stage == Stage::Committed
+                && let Ok((elements, depth)) = self.page_world().run(include_str!("scripts/extent.js"), ()).await
+                && let Err(why) = Extent::default().with(elements, depth).check()
+            {
+                return ProtocolError::TooLarge(why.to_string());
             }
         }
     }

@@ -6,7 +6,7 @@ use super::instance::Browser;
 use crate::scope::Scope;
 use crate::{Result, Settings};
 
-/// Keeps a browser between the jobs whose [`Settings::warm_browser`] is a clone of this.
+/// Keeps a browser between the jobs of the testers that are [given](crate::Tester::keeping_warm) a clone of this.
 /// Each still has cookies, storage and a cache of its own. The browser ends with the last clone.
 #[derive(Clone, Default)]
 pub struct WarmBrowser(Arc<tokio::sync::Mutex<Option<Kept>>>);

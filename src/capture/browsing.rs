@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use tokio::sync::{Mutex, RwLock, RwLockWriteGuard};
+use tokio::time::Instant;
 use url::Url;
 
 use super::head_start::{self, HeadStart};
@@ -11,7 +12,7 @@ use super::in_tab;
 use super::routes::Prober;
 use super::{PageCapture, Rendered, Visit, Wanted};
 use crate::Result;
-use crate::browser::{LoadError, Pool, ProtocolError, Record, Tab};
+use crate::browser::{LoadError, Pool, ProtocolError, Record, Tab, WarmBrowser};
 use crate::http::ATTEMPTS;
 use crate::model::{Category, SignInState, SkipReason, Vitals};
 use crate::settings::Viewport;
@@ -31,13 +32,15 @@ pub struct Browsing {
     opening: Mutex<()>,
     /// How many visits have begun in the shared tabs.
     visits: AtomicUsize,
-    /// The timings of the first of those, if the cache was empty and nothing else ran meanwhile.
+    /// When the latest of those ended.
+    last_end: std::sync::Mutex<Instant>,
+    /// The timings of the first, if the cache was empty and nothing else ran meanwhile.
     pub first_load: OnceLock<(Url, Vitals)>,
 }
 
 impl Browsing {
-    pub async fn start(site: Arc<Site>) -> Result<Self> {
-        let pool = Pool::start(site.settings.clone(), site.scope.clone()).await?;
+    pub async fn start(site: Arc<Site>, warm: Option<WarmBrowser>) -> Result<Self> {
+        let pool = Pool::start(site.settings.clone(), site.scope.clone(), warm).await?;
         Ok(Self {
             site,
             pool,
@@ -45,6 +48,7 @@ impl Browsing {
             floor: RwLock::default(),
             opening: Mutex::default(),
             visits: 0.into(),
+            last_end: Instant::now().into(),
             first_load: OnceLock::new(),
         })
     }
@@ -58,7 +62,10 @@ impl Browsing {
             let _together = self.floor.read().await;
             self.visit_politely(url, viewport, wanted).await?
         };
-        if !matches!(&first, Visit::Page(capture) if has_failed(capture)) {
+        let since_company = std::mem::replace(&mut *self.last_end.lock().unwrap(), Instant::now()).elapsed();
+        let was_alone = || since_company > self.site.settings.page_patience() / 2 && self.floor.try_write().is_ok();
+        // A page that stalled with the browser to itself has had the chance that a second try would give it.
+        if !matches!(&first, Visit::Page(capture) if has_failed(capture) && !(has_stalled(capture) && was_alone())) {
             return Ok(first);
         }
         let _alone = self.floor.write().await;
@@ -202,4 +209,8 @@ impl Browsing {
 fn has_failed(capture: &PageCapture) -> bool {
     let status = capture.status_code().unwrap_or_default();
     status >= 500 || (status < 400 && capture.page.is_err() && capture.sent_to_sign_in.is_none())
+}
+
+fn has_stalled(capture: &PageCapture) -> bool {
+    capture.page.as_ref().is_err_and(|why| *why == ProtocolError::Timeout.to_string())
 }

@@ -24,12 +24,19 @@ pub fn is_sign_in_address(url: &Url) -> bool {
 
 /// Whether what the page mainly offers is to sign in: not to sign up, change a password or read an article.
 pub fn asks_to_sign_in(dom: &Dom) -> bool {
-    if !dom.elements().any(|node| node.tag() == "input" && (is_password(node) || names_user(node))) {
-        return false;
-    }
-    let dialogs = dom.elements().filter(|node| node.is_visible() && is_overlay(*node));
-    is_sign_in_form(dom, &Content::of(dom))
-        || dialogs.into_iter().any(|dialog| is_sign_in_form(dom, &Content::within(dialog, |_| false)))
+    has_sign_in_field(dom) && content_asks_to_sign_in(dom, &Content::of(dom))
+}
+
+/// As [`asks_to_sign_in`], for a caller that has the page's content.
+pub fn content_asks_to_sign_in(dom: &Dom, content: &Content) -> bool {
+    let mut dialogs = dom.elements().filter(|node| node.is_visible() && is_overlay(*node));
+    has_sign_in_field(dom)
+        && (is_sign_in_form(dom, content)
+            || dialogs.any(|dialog| is_sign_in_form(dom, &Content::within(dialog, |_| false))))
+}
+
+fn has_sign_in_field(dom: &Dom) -> bool {
+    dom.elements().any(|node| node.tag() == "input" && (is_password(node) || names_user(node)))
 }
 
 fn is_sign_in_form(dom: &Dom, content: &Content) -> bool {

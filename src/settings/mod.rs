@@ -34,7 +34,6 @@ pub use testing::{Approver, Profile, ResourceGuard, TagMatch};
 pub use values::{BasicAuth, Domain, FailOn, Header, Proxy, ReportFormat, Screenshots, UrlPattern};
 pub use viewport::Viewport;
 
-pub use crate::browser::WarmBrowser;
 use crate::model::{Budgets, Category, Severity, Shard};
 use file::one_or_many;
 
@@ -96,9 +95,6 @@ pub struct Settings {
     pub chrome_path: Option<PathBuf>,
     /// The DevTools WebSocket of a browser that is already running.
     pub browser_url: Option<Url>,
-    /// Where to keep the browser for the next job.
-    #[serde(skip)]
-    pub warm_browser: Option<WarmBrowser>,
     /// How many pages are open at once.
     pub concurrency: Option<NonZeroUsize>,
     /// Window sizes. Every page is audited in each; the crawl uses the first.
@@ -262,7 +258,6 @@ impl Default for Settings {
             headless: true,
             chrome_path: None,
             browser_url: None,
-            warm_browser: None,
             concurrency: None,
             viewports: vec![],
             devices: vec![],

@@ -75,7 +75,7 @@ pub async fn examine(settings_file: Option<&Path>) -> Vec<Diagnosis> {
 async fn browser_and_fonts(settings: &Settings) -> [Diagnosis; 2] {
     let scope = Scope::new("http://localhost".parse().expect("an address"), settings);
     let start = async {
-        let pool = Pool::start(Arc::new(settings.clone()), Arc::new(scope)).await?;
+        let pool = Pool::start(Arc::new(settings.clone()), Arc::new(scope), None).await?;
         let tab = pool.tab(&Viewport::default()).await?;
         let missing: Result<Vec<String>, _> = tab.page_world().run(include_str!("missing-fonts.js"), ()).await;
         let missing = missing.map_err(|error| {

@@ -5,9 +5,6 @@ use std::path::{Path, PathBuf};
 
 use regex::Regex;
 
-/// The one import that points the other way, as that page says.
-const EXCEPTION: (&str, &str) = ("settings", "browser");
-
 fn sources(path: &Path) -> Vec<PathBuf> {
     match path.read_dir() {
         Ok(entries) => entries.flat_map(|entry| sources(&entry.unwrap().path())).collect(),
@@ -44,7 +41,7 @@ fn imports_point_one_way() {
         if matches!(module, "lib" | "main" | "cli" | "mutation") || name.contains("/tests") {
             continue;
         }
-        let is_backwards = |other: &String| place(other) > place(module) && (module, &**other) != EXCEPTION;
+        let is_backwards = |other: &String| place(other) > place(module);
         let imports = imports(&std::fs::read_to_string(&file).unwrap());
         backwards.extend(imports.into_iter().filter(is_backwards).map(|other| format!("{name} imports {other}")));
     }

@@ -30,6 +30,33 @@ fn a_page_past_a_limit_is_left_out_with_the_reason_and_the_crawl_goes_on() {
     }
 }
 
+#[test]
+fn a_page_that_outgrows_the_limits_is_left_before_it_has_ended() {
+    let growing = page("Growing", &format!("<div hidden>{}", "<br>".repeat(310_000))).endless();
+    let site = Server::of([("/", page("Home", &links(["/growing"]))), ("/growing", growing)]);
+    let map = discover(&site.origin, &["--page-timeout", "90000"]);
+    assert_eq!(map.skipped[0].detail.as_deref(), Some("it has more than 300000 elements"));
+}
+
+#[test]
+fn a_page_that_stalls_with_the_browser_to_itself_is_not_tried_again() {
+    let site =
+        Server::of([("/", page("Home", &links(["/loop"]))), ("/loop", page("Loop", "<script>for (;;);</script>"))]);
+    let results = quick_run(&site.origin, &["--page-timeout", "5000"]);
+    assert!(results.page("/loop").reasons[0].contains("stopped responding"));
+    assert_eq!(site.hits("/loop"), 1);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_page_cannot_take_all_the_memory() {
+    // It is never filled, so the test itself takes none.
+    let take = "const kept = []; try { while (kept.length < 24) kept.push(new ArrayBuffer(1 << 28)) } catch {}";
+    let site = Server::of([("/", page("Home", &format!("<script>{take} document.title = kept.length / 4</script>")))]);
+    let gigabytes: f32 = discover(&site.origin, &[]).pages[0].title.parse().unwrap();
+    assert!((2.0..4.0).contains(&gigabytes), "{gigabytes}");
+}
+
 fn shown_files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let entries = folder.read_dir().unwrap().map(Result::unwrap);
     let paths = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.')).map(|entry| entry.path());

@@ -7,7 +7,7 @@ use crate::capture::PageCapture;
 use crate::checks::faults::{Faults, outcome};
 use crate::dom::Dom;
 use crate::dom::content::{Content, Kind};
-use crate::dom::sign_in::{asks_to_sign_in, is_sign_in_address};
+use crate::dom::sign_in::{content_asks_to_sign_in, is_sign_in_address};
 use crate::phrases;
 use crate::scope::identity::Identity;
 use crate::text::pattern;
@@ -20,7 +20,7 @@ pub fn barrier(
     statements: &Statements,
     faults: &Faults,
 ) -> Option<String> {
-    let is_form = asks_to_sign_in(dom);
+    let is_form = content_asks_to_sign_in(dom, content);
     if let Some(reason) = sign_in_instead(capture, is_form) {
         return Some(reason);
     }

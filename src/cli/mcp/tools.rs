@@ -11,9 +11,9 @@ use serde_json::Value;
 use sitetester::journey::{self, Journey};
 use sitetester::plain::{Source, Suite};
 use sitetester::report::brief;
-use sitetester::settings::{Env, WarmBrowser};
+use sitetester::settings::Env;
 use sitetester::setup::Schema;
-use sitetester::{Error, Result, Run, Settings, Tester, store};
+use sitetester::{Error, Result, Run, Settings, Tester, WarmBrowser, store};
 use tokio::sync::mpsc::UnboundedSender;
 use tokio_util::sync::CancellationToken;
 
@@ -199,23 +199,6 @@ impl Call {
         };
         given.map(checked).collect()
     }
-
-    /// Runs a job that the client can follow and cancel.
-    async fn attend<T>(&self, settings: Settings, job: impl AsyncFnOnce(&Tester) -> Result<T>) -> Result<T> {
-        let progress = self.progress.clone();
-        let tester = Tester::new(settings)
-            .on_progress(move |now| _ = progress.send(format!("{} {}/{}", now.stage, now.done, now.total)));
-        let cancel = async {
-            self.cancelled.cancelled().await;
-            tester.cancel();
-            std::future::pending().await
-        };
-        tokio::select! {
-            biased;
-            never = cancel => never,
-            done = job(&tester) => done,
-        }
-    }
 }
 
 fn parse<T: DeserializeOwned>(arguments: &JsonObject) -> Result<T> {
@@ -249,20 +232,20 @@ impl Workbench {
             .keys()
             .filter(|key| given.contains_key(&key.name()))
             .for_each(|key| (key.copy)(&asked, &mut settings));
-        settings.warm_browser = Some(self.browser.clone());
         settings.output_dir = std::path::absolute(&settings.output_dir).unwrap_or(settings.output_dir);
         let site = |settings: &Settings| crate::cli::options::site(parse::<Site>(&call.arguments)?.url, settings);
         match call.kind.name {
             "discover" => {
                 let (url, folder) = (site(&settings)?, settings.output_dir.clone());
                 settings.crawl_timeout = settings.timeout.or(settings.crawl_timeout);
-                let map = call.attend(settings, async |tester| tester.discover(&url).await).await?;
+                let map = self.attend(&call, settings, async |tester| tester.discover(&url).await).await?;
                 Ok(brief::site_map(&map, &sitetester::report::write_site_map(&map, &folder, &[])?[0]))
             }
             "audit" => {
                 let url = site(&settings)?;
                 settings.no_scenarios |= settings.max_pages == NonZeroUsize::MIN && !given.contains_key("noScenarios");
-                let Run { results, folder } = call.attend(settings, async |tester| tester.run(&url).await).await?;
+                let Run { results, folder } =
+                    self.attend(&call, settings, async |tester| tester.run(&url).await).await?;
                 Ok(brief::audit(&results, &folder))
             }
             "journey_audit" => {
@@ -274,7 +257,7 @@ impl Workbench {
                 let journey = Journey::load(&source, &settings.env)?;
                 settings.output_dir = std::path::absolute(store::JOURNEYS).unwrap_or_default();
                 let Run { results, folder } =
-                    call.attend(settings, async |tester| tester.journey(&journey).await).await?;
+                    self.attend(&call, settings, async |tester| tester.journey(&journey).await).await?;
                 Ok(brief::journey(&results, &folder))
             }
             "run_test" => {
@@ -285,7 +268,8 @@ impl Workbench {
                     if prompt.is_some() && files.is_empty() { vec![] } else { Source::of_arguments(&files)? };
                 sources.extend(prompt.map(Source::Prompt));
                 let suite = Suite::read(&sources, &settings).await?;
-                let Run { results, folder } = call.attend(settings, async |tester| tester.test(&suite).await).await?;
+                let Run { results, folder } =
+                    self.attend(&call, settings, async |tester| tester.test(&suite).await).await?;
                 Ok(brief::tests(&results, &folder))
             }
             _ => {
@@ -293,6 +277,29 @@ impl Workbench {
                 let Run { results, folder } = store::run_with_finding(&settings.output_dir, &id)?;
                 Ok(brief::finding(results.finding_by_id(&id)?, &results, &folder))
             }
+        }
+    }
+
+    /// Runs a job that the client can follow and cancel.
+    async fn attend<T>(
+        &self,
+        call: &Call,
+        settings: Settings,
+        job: impl AsyncFnOnce(&Tester) -> Result<T>,
+    ) -> Result<T> {
+        let progress = call.progress.clone();
+        let tester = Tester::new(settings)
+            .keeping_warm(self.browser.clone())
+            .on_progress(move |now| _ = progress.send(format!("{} {}/{}", now.stage, now.done, now.total)));
+        let cancel = async {
+            call.cancelled.cancelled().await;
+            tester.cancel();
+            std::future::pending().await
+        };
+        tokio::select! {
+            biased;
+            never = cancel => never,
+            done = job(&tester) => done,
         }
     }
 }
