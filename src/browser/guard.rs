@@ -13,7 +13,7 @@ use url::Url;
 
 use super::connection::{ProtocolError, Session, blank};
 use super::events::State;
-use super::payloads::{Attached, Paused};
+use super::payloads::{Attached, Paused, TargetInfo};
 use super::record::{Record, Resource};
 use super::script::on_new_document;
 use super::tab::Tab;
@@ -139,6 +139,14 @@ impl Guard {
         ruling == Ruling::Hold
     }
 
+    /// Has a new shared worker come to [`adopt`](Self::adopt). Attaching to them automatically would have every
+    /// `window.open` wait for a debugger.
+    pub(super) fn notice(&self, browser: &Session, new: &TargetInfo) {
+        if new.kind == "shared_worker" && self.is_on() {
+            browser.tell(Target::AttachToTarget { target_id: new.target_id.clone(), flatten: Some(true) });
+        }
+    }
+
     /// A shared worker belongs to no tab, so it is given to the one in its context.
     pub(super) fn adopt(&self, browser: &Session, Attached { session_id, target_info }: Attached) {
         let guard = self.0.lock().unwrap();
@@ -170,9 +178,6 @@ impl Tab {
             })
         });
         if may_hold {
-            let shared_workers = Target::FilterEntry { exclude: None, Type: Some("shared_worker".into()) };
-            let filter = Some(vec![shared_workers]);
-            browser.session.tell(Target::SetAutoAttach { auto_attach: true, flatten: Some(true), filter, ..blank() });
             browser.guard.0.lock().unwrap().get_or_insert((strictest, vec![])).1.push(self.state.clone());
             browser.intercepting.get_or_try_init(|| browser.session.run(blank::<Fetch::Enable>())).await?;
         }

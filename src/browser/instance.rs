@@ -68,6 +68,7 @@ impl Browser {
                 "Target.targetCreated" => {
                     let Ok(new) = parse::<Attached>(params) else { return };
                     has_service_workers.fetch_or(new.target_info.kind == "service_worker", Ordering::Relaxed);
+                    guard.notice(session, &new.target_info);
                     close_popup(session, &contexts, new)
                 }
                 _ => {}

@@ -237,12 +237,17 @@ impl Tab {
         loop {
             tokio::time::sleep(MEASURE_EVERY).await;
             if self.state.borrow().stage == Stage::Committed
-                && let Ok((elements, depth)) = self.page_world().run(include_str!("scripts/extent.js"), ()).await
-                && let Err(why) = Extent::default().with(elements, depth).check()
+                && let Err(why @ ProtocolError::TooLarge(_)) = self.require_within_limits().await
             {
-                return ProtocolError::TooLarge(why.to_string());
+                return why;
             }
         }
+    }
+
+    /// Measures the document in the page, which takes far less than a snapshot of it.
+    pub async fn require_within_limits(&self) -> Result<(), ProtocolError> {
+        let (elements, depth) = self.page_world().run(include_str!("scripts/extent.js"), ()).await?;
+        Extent::default().with(elements, depth).check().map_err(|why| ProtocolError::TooLarge(why.to_string()))
     }
 
     async fn responds(&self) -> bool {

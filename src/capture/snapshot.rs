@@ -12,11 +12,17 @@ use crate::dom::selectors::{Selectors, needs_browser};
 use crate::dom::{BASIC_STYLES, Dom, Extent, STYLES, Snapshot, TooLarge, elements};
 use crate::scope::Scope;
 
+/// This many could be nested so deep that a snapshot would take long.
+const MANY_ELEMENTS: usize = 50_000;
+
 /// The page as it is now, with the frames that are in scope. `for_contrast` costs more styles.
 pub async fn take(tab: &Tab, world: &World, scope: &Arc<Scope>, for_contrast: bool) -> Result<Dom, ProtocolError> {
     let too_large = |why: TooLarge| ProtocolError::TooLarge(why.to_string());
     let elements = world.run(include_str!("scripts/before-snapshot.js"), ()).await?;
     Extent::default().with(elements, 1).check().map_err(too_large)?;
+    if elements > MANY_ELEMENTS {
+        tab.require_within_limits().await?;
+    }
     let styles = if for_contrast { &STYLES[..] } else { &STYLES[..BASIC_STYLES] };
     let command = || DOMSnapshot::CaptureSnapshot {
         computed_styles: styles.iter().map(|&name| name.into()).collect(),

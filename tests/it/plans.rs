@@ -146,6 +146,15 @@ fn a_picture_is_held_to_its_baseline() {
 }
 
 #[test]
+fn a_script_that_opens_a_window_goes_on() {
+    let body =
+        "<p id=log></p><button onclick=\"window.open('/help', '', 'width=300'); log.append('opened')\">Help</button>";
+    let site = Server::of([("/", page("Home", body)), ("/help", page("Help", ""))]);
+    let plan = json!({ "name": "help", "steps": [step("click", "button", "")], "assertions": [logged("opened")] });
+    assert_outcomes(&play(&site, plan), &[Passed]);
+}
+
+#[test]
 fn actions_wait_and_say_what_is_in_the_way() {
     let body = "<p id=log></p><button id=late disabled onclick=log.append('late')>Late</button><button id=off disabled>Off</button>\
         <p style='position: relative'><button id=under>Under</button><b class=lid style='position: absolute; inset: 0'></b></p>\
