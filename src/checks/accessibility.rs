@@ -7,8 +7,8 @@ use crate::model::Category;
 
 /// Rules whose verdict depends on the stylesheets.
 const ABOUT_LOOKS: [&str; 3] = ["color-contrast", "link-in-text-block", "target-size"];
-/// Rules that fault the page's structure as a whole, whichever elements they point at.
-const ABOUT_THE_PAGE: [&str; 4] = ["region", "heading-order", "landmark-unique", "landmark-one-main"];
+/// Rules that fault the page's structure or order as a whole, whichever elements they point at.
+const ABOUT_THE_PAGE: [&str; 5] = ["region", "heading-order", "landmark-unique", "landmark-one-main", "tabindex"];
 
 /// With `looks_differ`, the page lacks a stylesheet through our doing.
 pub fn observations(page: &Rendered, looks_differ: bool) -> impl Iterator<Item = Observation> {

@@ -177,11 +177,11 @@ fn column_beside_menu(dom: &Dom) -> Option<Node<'_>> {
     })
 }
 
-/// A coloured strip of links across the top, which is a header by whatever name.
+/// A coloured strip of links across the top, which is a header by whatever name. One of that name may be under another.
 fn is_top_bar(node: Node) -> bool {
     let is_strip = |layout: &Layout| {
         layout.background.is_some()
-            && layout.rect.y < 10.0
+            && (layout.rect.y < 10.0 || (layout.rect.y < 60.0 && node.is_named(pattern!("^header$"))))
             && layout.rect.height < 120.0
             && layout.rect.width > 5.0 * layout.rect.height
     };

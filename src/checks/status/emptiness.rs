@@ -1,9 +1,9 @@
 //! Empty states: the page works, and has nothing to list.
 
 use super::statements::{Statements, is_quoted_matter, states};
-use crate::dom::Node;
 use crate::dom::content::{Block, Content, Kind, is_frame_of_app, letters};
 use crate::dom::sign_in::is_typed_into;
+use crate::dom::{Dom, Node};
 use crate::phrases;
 use crate::text::{pattern, shorten};
 
@@ -36,6 +36,22 @@ pub fn empty_state(content: &Content, statements: &Statements) -> Option<String>
     let filters = content.elements.iter().filter(|node| is_filter(**node) && !node.contains(*first));
     let apart: Vec<_> = signs.iter().map(|(sign, _)| sign).chain(filters).collect();
     (!has_substance(content, *first, &|node| apart.iter().any(|part| part.contains(node)))).then(|| reason.clone())
+}
+
+/// Whether all that is left inside the app's frame is what a template says about any page: its name and its date.
+pub fn has_only_captions(dom: &Dom, content: &Content) -> bool {
+    let dated = pattern!(
+        r"\blast (modified|updated|edited|changed)\b|^(posted|published) (on|by)\b|zuletzt (geändert|aktualisiert)|最終更新"
+    );
+    let is_caption = |block: &Block| {
+        letters(&block.text) <= 120
+            && block.kind != Kind::Control
+            && (dom.title().contains(&block.text) || dated.is_match(&block.text))
+    };
+    content.blocks.iter().all(is_caption)
+        && content.blocks.iter().any(|block| block.kind != Kind::Heading)
+        && content.media().chain(content.fields()).next().is_none()
+        && dom.elements().any(is_frame_of_app)
 }
 
 /// A form that only chooses what is listed.

@@ -109,7 +109,7 @@ pub fn classify<'a>(capture: &'a PageCapture, faults: &Faults<'a>) -> Verdict<'a
         .or_else(|| gated().map(|reason| Verdict::new(Gated, reason, Ground::Covered)))
         .or_else(|| missing().map(|reason| Verdict::new(HasErrors, reason, Ground::Missing)))
         .or_else(|| broken(shown, faults))
-        .or_else(|| empty(&content, &statements, faults))
+        .or_else(|| empty(&page.dom, &content, &statements, faults))
         .unwrap_or(Verdict { status: PageStatus::Ok, reasons: vec![], notes: vec![], ground: Ground::Covered });
     let note =
         excused.map(|(reason, _)| format!("Not counted, as the page did not get all that it asked for. {reason}"));
@@ -141,10 +141,11 @@ fn broken<'a>(shown: Option<(String, Node<'a>)>, faults: &Faults) -> Option<Verd
     (!reasons.is_empty()).then_some(Verdict { status: HasErrors, reasons, notes: vec![], ground })
 }
 
-fn empty<'a>(content: &Content, statements: &Statements, faults: &Faults) -> Option<Verdict<'a>> {
+fn empty<'a>(dom: &Dom, content: &Content, statements: &Statements, faults: &Faults) -> Option<Verdict<'a>> {
     let reason = match content.lone_loader() {
         Some(_) => "A loader never gave way to content",
         None if content.is_blank() => "The main content is blank",
+        None if emptiness::has_only_captions(dom, content) => "The main content is blank, but for its captions",
         None => {
             return emptiness::empty_state(content, statements)
                 .map(|reason| Verdict::new(Empty, reason, Ground::Covered));
