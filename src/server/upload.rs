@@ -10,6 +10,8 @@ use crate::store::{is_attachment, texts_in};
 use crate::{Error, Result};
 
 pub const LARGEST: u64 = 1 << 30;
+/// Each file is in memory for a time.
+const LARGEST_FILE: u64 = 256 << 20;
 const MOST_FILES: usize = 100_000;
 
 /// The kind of the run in a folder.
@@ -49,15 +51,20 @@ pub fn pack(run: &Path) -> Result<fs::File> {
 }
 
 /// Takes the JSON file and the pictures, and passes over all else: an uploaded page is never served.
+/// Past a limit, the error's kind is `FileTooLarge`.
 pub fn unpack(archive: impl Read, folder: &Path) -> io::Result<()> {
+    let too_large = |why: String| Err(io::Error::new(io::ErrorKind::FileTooLarge, why));
     for (entry, number) in tar::Archive::new(archive).entries()?.zip(1..) {
         if number > MOST_FILES {
-            return Err(io::Error::other(format!("it has more than {MOST_FILES} files")));
+            return too_large(format!("the upload has more than {MOST_FILES} files"));
         }
         let mut entry = entry?;
         let name = entry.path()?.to_string_lossy().trim_start_matches("./").to_owned();
         let is_wanted = is_attachment(&name) || Kind::ALL.iter().any(|kind| kind.file() == name);
         if is_wanted && entry.header().entry_type().is_file() {
+            if entry.size() > LARGEST_FILE {
+                return too_large(format!("the upload's {name} is larger than {} MB", LARGEST_FILE >> 20));
+            }
             let path = folder.join(name);
             fs::create_dir_all(path.with_file_name(""))?;
             io::copy(&mut entry, &mut fs::File::create(path)?)?;

@@ -1,6 +1,6 @@
 //! Takes in a run that was done elsewhere.
 
-use std::io::Seek;
+use std::io::{ErrorKind, Seek};
 use std::path::Path;
 
 use axum::Json;
@@ -14,6 +14,7 @@ use tokio::io::AsyncWriteExt;
 use uuid::Uuid;
 
 use super::{Answer, Fault, Shared};
+use crate::Error;
 use crate::server::artifacts::Folder;
 use crate::server::db::Lease;
 use crate::server::job::Output;
@@ -21,7 +22,6 @@ use crate::server::run::Subject;
 use crate::server::tags::Tags;
 use crate::server::upload::{self, LARGEST};
 use crate::server::{Uploaded, blocking};
-use crate::{Error, Result};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -41,7 +41,7 @@ pub async fn receive(
     let tags = Tags::try_from(typed).map_err(|cause| Fault::invalid(Error::new(cause, "Correct it.")))?;
     let desk = tempfile::tempdir().map_err(unwritable)?;
     let (archive, folder) = (spool(&headers, body).await?, desk.path().to_owned());
-    let (output, id) = blocking(move || open(archive, &folder)).await.map_err(Fault::invalid)?;
+    let (output, id) = blocking(move || Ok(open(archive, &folder))).await??;
 
     let tags = Tags::nearest(tags.iter().chain(output.tags().iter()));
     let subject = Subject::new(output.kind(), output.url().clone(), labels.site.as_deref(), tags);
@@ -83,15 +83,26 @@ async fn spool(headers: &HeaderMap, body: Body) -> Answer<std::fs::File> {
 }
 
 /// The id comes from the results, so that an upload that is sent twice is stored once.
-fn open(mut archive: std::fs::File, folder: &Path) -> Result<(Output, Uuid)> {
+fn open(mut archive: std::fs::File, folder: &Path) -> Answer<(Output, Uuid)> {
     let bad = |why: String| {
-        Error::new(format!("the body is not the archive of a run: {why}"), "Send it with `tester upload`.")
+        Fault::invalid(Error::new(
+            format!("the body is not the archive of a run: {why}"),
+            "Send it with `tester upload`.",
+        ))
     };
-    archive.rewind().and_then(|()| upload::unpack(archive, folder)).map_err(|error| bad(error.to_string()))?;
+    archive.rewind().and_then(|()| upload::unpack(archive, folder)).map_err(|error| match error.kind() {
+        ErrorKind::FileTooLarge => Fault::new(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            error.to_string(),
+            "Audit fewer pages, or upload each shard by itself.",
+        ),
+        ErrorKind::StorageFull => unwritable(error).into(),
+        _ => bad(error.to_string()),
+    })?;
     let kind =
         upload::kind_in(folder).ok_or_else(|| bad("it has no results.json, report.json or sitemap.json".into()))?;
     let json = std::fs::read(folder.join(kind.file())).map_err(|error| bad(error.to_string()))?;
-    let output = Output::parse(kind, &json)?;
+    let output = Output::parse(kind, &json).map_err(Fault::invalid)?;
     if !crate::scope::is_web(output.url()) {
         return Err(bad("its address is not on the web".into()));
     }

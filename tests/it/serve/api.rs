@@ -184,6 +184,12 @@ fn an_upload_is_stored_once_and_its_tests_are_tagged_together_or_apart() {
     Ended::from(wrong.env("TESTER_API_SECRET", "wrong").output().unwrap()).refuses(&["secret is missing or wrong"]);
     rig.tester(&["upload", "plan.json", "--server", &server.origin]).refuses(&["not as tester writes it"]);
     server.ask(SECRET, "POST", "/api/uploads", "no archive".into()).refuses(400, "not the archive of a run");
+    let mut header = tar::Header::new_gnu();
+    header.set_path("results.json").unwrap();
+    header.set_size(300 << 20);
+    header.set_cksum();
+    let announced = String::from_utf8(header.as_bytes().into()).unwrap();
+    server.ask(SECRET, "POST", "/api/uploads", announced).refuses(413, "results.json is larger than 256 MB");
 }
 
 /// A page whose box turns red when the flag is set.

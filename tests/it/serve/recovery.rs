@@ -1,3 +1,4 @@
+use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
@@ -42,6 +43,54 @@ fn a_job_that_was_running_when_the_server_was_killed_starts_again() {
     let id = start_and_hold(&server, &site);
     drop(server);
     assert_whole(&rig, &rig.serve(&[]), &id, 2);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_kill_in_mid_write_to_the_artifacts_or_the_database_loses_nothing() {
+    let (rig, released) = (Rig::new(), Arc::new(AtomicBool::new(false)));
+    let is_released = released.clone();
+    let site = Server::start(move |request| {
+        while request.path == "/" && !is_released.load(SeqCst) {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+        page("Home", &links((0..2000).map(|number| format!("/{number}/{}", "x".repeat(1000)))))
+    });
+    let serve = |jobs| {
+        let mut command = rig.command(&["serve", "--port", "0", "--artifacts", "store", "--jobs", jobs]);
+        rig.start(command.env("TESTER_DATABASE_URL", "sqlite"))
+    };
+    let job = json!({ "kind": "discover", "url": site.origin, "config": { "noBrowser": true, "maxPages": 1 } });
+    let log_size = || rig.desk.path(".tester/server/tester.db-wal").metadata().unwrap().len();
+
+    // The site map is the only file that grows to 3 MB.
+    let server = serve("1");
+    let cut = server.start(job.clone());
+    eventually("the job is under way", || site.hits("/") > 0);
+    server.doom_at(3 << 20);
+    released.store(true, SeqCst);
+    server.dies_writing();
+    assert!(log_size() < 3 << 20);
+
+    let server = serve("0");
+    server.get(&format!("test/{cut}/results")).refuses(409, "still");
+    let accepted = server.start(job.clone());
+    // The next page that is added to SQLite's log is torn.
+    server.doom_at(log_size() + 1000);
+    let (mut connection, body) = (std::net::TcpStream::connect(&server.origin[7..]).unwrap(), job.to_string());
+    let head = format!(
+        "Host: x\r\nAuthorization: Bearer {SECRET}\r\nContent-Type: application/json\r\nContent-Length: {}",
+        body.len()
+    );
+    write!(connection, "POST /api/test/start HTTP/1.1\r\n{head}\r\n\r\n{body}").unwrap();
+    server.dies_writing();
+
+    let server = serve("1");
+    for (id, attempts) in [(cut, 2), (accepted, 1)] {
+        assert_eq!(server.ended(&id, "completed")["attempts"], attempts);
+        assert_eq!(list(&server.get(&format!("test/{id}/results")).expect(200)["skipped"]).len(), 2000);
+    }
+    assert_eq!(server.runs("").len(), 2);
 }
 
 #[test]

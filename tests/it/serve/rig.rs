@@ -161,6 +161,23 @@ impl Service {
         kill_process(Pid::from_child(&self.child), signal).unwrap();
     }
 
+    /// From now on, a write that would make a file larger than this kills it half-way. Its children are spared.
+    #[cfg(target_os = "linux")]
+    pub fn doom_at(&self, bytes: u64) {
+        use rustix::process::{Resource, Rlimit, prlimit};
+        for (resource, most) in [(Resource::Core, Some(0)), (Resource::Fsize, Some(bytes))] {
+            prlimit(Some(Pid::from_child(&self.child)), resource, Rlimit { current: most, maximum: most }).unwrap();
+        }
+    }
+
+    #[cfg(target_os = "linux")]
+    #[track_caller]
+    pub fn dies_writing(mut self) {
+        use std::os::unix::process::ExitStatusExt;
+        eventually("it dies", || self.child.try_wait().unwrap().is_some());
+        assert_eq!(self.child.wait().unwrap().signal(), Some(Signal::XFSZ.as_raw()));
+    }
+
     pub fn stop(mut self) {
         self.signal(Signal::TERM);
         assert!(self.child.wait().unwrap().success(), "{}", self.log());
