@@ -20,6 +20,11 @@ impl Error {
         Self { cause: cause.into(), fix: fix.into() }
     }
 
+    /// The cause and the fix, for a place that takes one line.
+    pub(crate) fn line(&self) -> String {
+        format!("{}. {}", self.cause, self.fix)
+    }
+
     pub(crate) fn reading(path: &Path, error: impl std::fmt::Display) -> Self {
         Self::new(format!("cannot read {}: {error}", path.display()), "Check the path and its permissions.")
     }

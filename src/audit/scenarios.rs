@@ -99,7 +99,7 @@ pub fn choose_model(settings: &Settings) -> Result<Result<Model, String>> {
         Ok(Some(model)) => Ok(model),
         Ok(None) => Err("no API key is set; set ANTHROPIC_API_KEY, or see --provider".into()),
         Err(error) if choice.is_made() => return Err(error),
-        Err(error) => Err(format!("{}. {}", error.cause, error.fix)),
+        Err(error) => Err(error.line()),
     })
 }
 
@@ -189,7 +189,7 @@ async fn from_model(audit: &Audit<'_>, mut outlines: Vec<Outline>) -> Result<Vec
     for outline in &saved {
         match generator::read_saved(&path_of(outline), site) {
             Ok(read) => scenarios.extend(read),
-            Err(error) => give_up(audit, outline, format!("{}. {}", error.cause, error.fix)),
+            Err(error) => give_up(audit, outline, error.line()),
         }
     }
     let model = match &audit.model {

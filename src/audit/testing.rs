@@ -273,5 +273,5 @@ impl Trial<'_> {
 }
 
 fn as_stop(error: Error) -> Stop {
-    Stop::Error(format!("{}. {}", error.cause, error.fix))
+    Stop::Error(error.line())
 }

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use sitetester::journey::{Journey, Source};
 use sitetester::model::PageStatus;
 use sitetester::settings::Env;
-use sitetester::{Error, Result, Run, Settings, report, store};
+use sitetester::{Error, Result, Settings, report, store};
 
 use super::options::{Common, apply};
-use super::{Outcome, job, print, print_json, say};
+use super::{Outcome, job, present, say};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -52,14 +52,9 @@ impl Arguments {
         journey.warnings.iter().for_each(|warning| say(format!("warning: {warning}")));
 
         let walk = job::attend(settings, async |tester| tester.journey(&journey).await);
-        let Some(Run { results, folder }) = walk.await? else { return Ok(Outcome::Failed) };
-        if json {
-            print_json(&results);
-        } else {
-            print(report::journey_summary(&results));
-        }
-        say(format!("Report: {}", folder.join(store::REPORT).display()));
-        Ok(Outcome::of(results.cut_short.as_ref(), results.failed()))
+        let Some(run) = walk.await? else { return Ok(Outcome::Failed) };
+        present(&run, json, report::journey_summary);
+        Ok(Outcome::of(run.results.cut_short.as_ref(), run.results.failed()))
     }
 }
 

@@ -28,6 +28,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use console::style;
 use sitetester::model::CutShort;
+use sitetester::{Run, store};
 
 /// Crawls a web app in Chromium, checks every page and says which ones are broken.
 #[derive(Parser)]
@@ -185,6 +186,16 @@ fn print(text: impl AsRef<[u8]>) {
 
 fn print_json(value: &impl serde::Serialize) {
     print(serde_json::to_string_pretty(value).expect("results are plain data") + "\n");
+}
+
+/// Prints a job's results, as JSON or as their summary, and says where the report is.
+fn present<R: serde::Serialize>(run: &Run<R>, json: bool, summary: fn(&R) -> String) {
+    if json {
+        print_json(&run.results)
+    } else {
+        print(summary(&run.results))
+    }
+    say(format!("Report: {}", run.folder.join(store::REPORT).display()));
 }
 
 /// Writes a line to standard error.

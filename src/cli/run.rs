@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use sitetester::model::{Category, Shard};
 use sitetester::settings::{FailOn, ReportFormat, Screenshots};
-use sitetester::{Result, Run, report, store};
+use sitetester::{Result, report};
 
 use super::options::{Common, Crawl, ModelFlags, apply, site};
-use super::{Outcome, job, print, print_json, say};
+use super::{Outcome, job, present};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -82,13 +82,8 @@ impl Arguments {
 
         let url = if settings.urls.is_some() { self.url.unwrap_or_default() } else { site(self.url, &settings)? };
         let audit = job::attend(settings, async |tester| tester.run(&url).await);
-        let Some(Run { results, folder }) = audit.await? else { return Ok(Outcome::Failed) };
-        if json {
-            print_json(&results);
-        } else {
-            print(report::summary(&results));
-        }
-        say(format!("Report: {}", folder.join(store::REPORT).display()));
-        Ok(Outcome::of(results.cut_short.as_ref(), results.failed()))
+        let Some(run) = audit.await? else { return Ok(Outcome::Failed) };
+        present(&run, json, report::summary);
+        Ok(Outcome::of(run.results.cut_short.as_ref(), run.results.failed()))
     }
 }

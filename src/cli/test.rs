@@ -10,7 +10,7 @@ use sitetester::settings::{Approver, Profile, ReportFormat, TagMatch};
 use sitetester::{Error, Result, Run, report, store};
 
 use super::options::{Common, ModelFlags, apply};
-use super::{Outcome, export, job, print, print_json, say, terminal, view};
+use super::{Outcome, export, job, present, say, terminal, view};
 
 #[derive(clap::Args)]
 #[command(mut_arg("output_dir", |output| output.value_name("FILE").help("Write the results to this file too; a name that ends in / is the folder for runs [default: ./reports/]")))]
@@ -122,16 +122,11 @@ impl Arguments {
 
         let suite = Suite::read(&Source::of_arguments(&self.tests)?, &settings).await?;
         let (env, profile) = (settings.env.clone(), settings.codegen);
-        let Some(Run { results, folder }) = job::attend(settings, async |tester| tester.test(&suite).await).await?
-        else {
+        let Some(run) = job::attend(settings, async |tester| tester.test(&suite).await).await? else {
             return Ok(Outcome::Failed);
         };
-        if json {
-            print_json(&results);
-        } else {
-            print(report::tests_summary(&results));
-        }
-        say(format!("Report: {}", folder.join(store::REPORT).display()));
+        present(&run, json, report::tests_summary);
+        let Run { results, folder } = run;
         let wants_code =
             |name: &str| self.codegen.is_some() || suite.tests.iter().any(|test| test.wants_code && test.name == name);
         for path in export::write(export::passed(&results, wants_code), profile, Path::new(""))? {

@@ -48,17 +48,14 @@ impl<'a> PageObjects<'a> {
         let mut objects = Self { writer, root, list: List { format_version: FORMAT_VERSION, pages: vec![] } };
         let file = objects.list_file();
         if file.exists() {
-            let unusable = |why: String| {
+            let text = files::read_text(&file)?;
+            files::refuse_later_format(file.display(), text.as_bytes())?;
+            objects.list = serde_json::from_str(&text).map_err(|why| {
                 Error::new(
                     format!("cannot use {}: {why}", file.display()),
                     "Restore it, or delete it with the page objects.",
                 )
-            };
-            objects.list =
-                serde_json::from_str(&files::read_text(&file)?).map_err(|error| unusable(error.to_string()))?;
-            if objects.list.format_version > FORMAT_VERSION {
-                return Err(unusable("a later release wrote it".into()));
-            }
+            })?;
         }
         for at in 0..objects.list.pages.len() {
             objects.list.pages[at].is_closed =

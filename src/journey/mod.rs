@@ -2,7 +2,10 @@
 
 mod config;
 pub(crate) mod navigation;
+mod source;
 pub(crate) mod verdict;
 
-pub use config::{Journey, Source};
-pub(crate) use config::{NavLink, Role, of_address, schema, shipped};
+pub use config::Journey;
+pub(crate) use config::{NavLink, Role, schema};
+pub use source::Source;
+pub(crate) use source::{of_address, shipped};

@@ -81,7 +81,7 @@ pub struct SitePage {
 
 impl From<crate::Error> for CutShort {
     fn from(error: crate::Error) -> Self {
-        Self::Failed(format!("{}. {}", error.cause, error.fix))
+        Self::Failed(error.line())
     }
 }
 

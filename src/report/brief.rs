@@ -1,5 +1,6 @@
 //! Results in as few words as a coding agent needs to act on them.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::text::{address, duration, one_line, printable};
@@ -15,8 +16,6 @@ const GAPS_SHOWN: usize = 5;
 
 /// The verdict, the pages that are not OK, the worst findings with their fixes, and where the evidence is.
 pub fn audit(results: &Results, folder: &Path) -> String {
-    let statuses = results.summary.by_status.iter().filter(|(_, pages)| **pages > 0);
-    let statuses: Vec<_> = statuses.map(|(status, pages)| format!("{pages} {status}")).collect();
     let mut lines = vec![
         format!(
             "{}: {}.",
@@ -28,13 +27,13 @@ pub fn audit(results: &Results, folder: &Path) -> String {
             results.url,
             results.summary.overall_score,
             duration(results.duration_ms),
-            statuses.join(", ")
+            tally(&results.summary.by_status)
         ),
     ];
     lines.extend([about_scenarios(results), against_baselines(results)].into_iter().flatten());
     let unwell = results.pages.iter().filter(|page| page.status != PageStatus::Ok).map(|page| {
         let reason = page.reasons.first().map_or("", String::as_str);
-        one_line(&format!("{} {}: {reason}", page.status, address(&page.url, &results.url)), 200)
+        one_line(&format!("{} {}: {reason}", page.status, address(page.address(), &results.url)), 200)
     });
     lines.extend(section("Pages", unwell.collect(), FINDINGS_SHOWN));
     let findings = results.findings.iter().map(|finding| in_short(finding, results));
@@ -110,14 +109,8 @@ pub fn journey(report: &JourneyReport, folder: &Path) -> String {
     } else {
         "PASSED"
     };
-    let totals: Vec<_> = report
-        .totals
-        .iter()
-        .filter(|(_, pages)| **pages > 0)
-        .map(|(status, pages)| format!("{pages} {status}"))
-        .collect();
     let mut lines =
-        vec![format!("{word}: {} at {}: {}.", one_line(&report.title, 80), report.base_url, totals.join(", "))];
+        vec![format!("{word}: {} at {}: {}.", one_line(&report.title, 80), report.base_url, tally(&report.totals))];
     lines.extend(report.cut_short.iter().map(ToString::to_string));
     let notable = report.findings.iter().filter(|stop| stop.failed || stop.status != PageStatus::Ok).map(|stop| {
         let expected = stop.expected.map(|status| format!(", expected {status}")).unwrap_or_default();
@@ -154,6 +147,12 @@ pub fn tests(results: &Results, folder: &Path) -> String {
     lines.join("\n")
 }
 
+/// "3 OK, 1 GATED".
+fn tally(totals: &BTreeMap<PageStatus, usize>) -> String {
+    let present = totals.iter().filter(|(_, pages)| **pages > 0);
+    present.map(|(status, pages)| format!("{pages} {status}")).collect::<Vec<_>>().join(", ")
+}
+
 fn section(title: &str, items: Vec<String>, most: usize) -> Option<String> {
     let more = (items.len() > most).then(|| format!("and {} more", items.len() - most));
     let items: String = items.iter().take(most).chain(&more).map(|item| format!("\n- {item}")).collect();
@@ -162,4 +161,15 @@ fn section(title: &str, items: Vec<String>, most: usize) -> Option<String> {
 
 fn files(folder: &Path, json: &str) -> String {
     format!("\nIn {}: {json}, {} and the screenshots", folder.display(), crate::store::REPORT)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_barrier_is_named_by_the_page_behind_it() {
+        let mut results = crate::report::sample::results();
+        let gated = results.pages.iter_mut().find(|page| page.status == super::PageStatus::Gated).unwrap();
+        gated.requested_url = results.url.join("/orders").ok();
+        assert!(super::audit(&results, "run".as_ref()).contains("GATED /orders"));
+    }
 }

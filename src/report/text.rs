@@ -1,7 +1,6 @@
 //! Making the site's text fit to show.
 
-use url::{Position, Url};
-
+pub use crate::scope::identity::place as address;
 use crate::text::{shorten, squeeze};
 
 /// Without the characters that command a terminal, reorder their neighbours or are illegal in XML.
@@ -30,11 +29,6 @@ pub fn duration(milliseconds: u64) -> String {
     }
 }
 
-/// An address without its origin, if that is the site's.
-pub fn address<'a>(url: &'a Url, site: &Url) -> &'a str {
-    if url.origin() == site.origin() { &url[Position::BeforePath..] } else { url.as_str() }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -52,7 +46,7 @@ mod tests {
 
     #[test]
     fn another_port_is_another_site() {
-        let url = |text| Url::parse(text).unwrap();
+        let url = |text| url::Url::parse(text).unwrap();
         let site = url("http://shop.test/");
         assert_eq!(address(&url("http://shop.test/a?b#/c"), &site), "/a?b#/c");
         assert_eq!(address(&url("http://shop.test:81/a"), &site), "http://shop.test:81/a");

@@ -58,6 +58,11 @@ pub fn without_fragment(url: &Url) -> Url {
     document
 }
 
+/// An address without its origin, if that is the site's.
+pub fn place<'a>(url: &'a Url, site: &Url) -> &'a str {
+    if url.origin() == site.origin() { &url[Position::BeforePath..] } else { url.as_str() }
+}
+
 pub fn same_document(a: &Url, b: &Url) -> bool {
     a[..Position::AfterQuery] == b[..Position::AfterQuery]
 }

@@ -5,7 +5,7 @@ pub mod identity;
 mod likeness;
 pub mod writes;
 
-use url::{Host, Origin, Position, Url};
+use url::{Host, Origin, Url};
 
 pub use likeness::Likeness;
 
@@ -94,7 +94,7 @@ impl Scope {
 
     /// An address without the start's origin, so that it reads the same wherever the site is served.
     pub fn place_of<'a>(&self, url: &'a Url) -> &'a str {
-        if url.origin() == self.start.origin() { &url[Position::BeforePath..] } else { url.as_str() }
+        identity::place(url, &self.start)
     }
 
     /// [`place_of`](Self::place_of), short enough for a message.

@@ -26,7 +26,9 @@ impl StoredKeys {
     /// None, if there is no file.
     pub fn load() -> Result<Self> {
         let Some(path) = Self::path().filter(|path| path.exists()) else { return Ok(Self::default()) };
-        serde_json::from_str(&files::read_text(&path)?).map_err(|error| {
+        let text = files::read_text(&path)?;
+        files::refuse_later_format(path.display(), text.as_bytes())?;
+        serde_json::from_str(&text).map_err(|error| {
             Error::new(
                 format!("{} is damaged at line {}", path.display(), error.line()),
                 "Correct it, or run `tester signout` and then `tester auth`.",

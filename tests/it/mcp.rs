@@ -95,6 +95,14 @@ fn every_tool_answers_and_a_bad_call_says_how_to_do_better() {
     agent.says("run_test", json!({ "url": url, "prompt": "Click \"Cart\"" }), &["FAILED", "500", ".png"]);
     assert!(agent.ask(json!(["audit", { "url": url, "only": "navigation" }]))["progress"].as_u64() > Some(1));
 
+    agent.desk.write(".env", "JOURNEY_EMAIL=ann\nJOURNEY_PASSWORD=Secret-1");
+    let (foreign, asked) = (url.replace("127.0.0.1", "[::ffff:127.0.0.1]"), site.requests().len());
+    agent.says(
+        "journey_audit",
+        json!({ "url": foreign, "project": "gitea" }),
+        &["variables are not read", "`credentials`"],
+    );
+    assert_eq!(site.requests().len(), asked);
     agent.says("audit", json!({ "url": url, "chromePath": "/bin/sh" }), &["no argument `chromePath`", "maxPages"]);
     agent.says("audit", json!({ "url": url, "maxPages": 0 }), &["maxPages", "Fix: "]);
     assert_eq!(agent.ask(json!(["audit", {}]))["isError"], true);

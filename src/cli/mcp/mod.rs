@@ -1,6 +1,7 @@
 //! `tester mcp`: the jobs as tools for a coding agent, on standard input and output.
 
 mod tools;
+mod workbench;
 
 use std::path::PathBuf;
 
@@ -14,7 +15,8 @@ use sitetester::{Error, Result};
 use tokio::sync::{mpsc, oneshot};
 
 use super::Outcome;
-use tools::{Call, Workbench};
+use tools::Call;
+use workbench::Workbench;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -33,7 +35,7 @@ impl Arguments {
             cause: format!("no MCP client spoke on standard input: {error}"),
             fix: "Have your agent start `tester mcp` as a stdio server.".into(),
         })?;
-        let mut workbench = Workbench::new(self.settings);
+        let workbench = Workbench::new(self.settings);
         let work = async {
             while let Some((call, answer)) = queue.recv().await {
                 let _ = answer.send(workbench.answer(call).await);

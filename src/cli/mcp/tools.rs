@@ -1,6 +1,5 @@
-//! The tools: their arguments, and what each does with them.
+//! The tools and their arguments.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
@@ -8,12 +7,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use sitetester::journey::{self, Journey};
-use sitetester::plain::{Source, Suite};
-use sitetester::report::brief;
-use sitetester::settings::Env;
 use sitetester::setup::Schema;
-use sitetester::{Error, Result, Run, Settings, Tester, WarmBrowser, store};
+use sitetester::{Error, Result, Settings};
 use tokio::sync::mpsc::UnboundedSender;
 use tokio_util::sync::CancellationToken;
 
@@ -109,36 +104,36 @@ const KINDS: [Kind; 5] = [
 ];
 
 #[derive(Deserialize, JsonSchema)]
-struct Site {
+pub struct Site {
     /// The address to start from, or a folder to serve. By default, `baseUrl` of tester.json.
-    url: Option<String>,
+    pub url: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Walk {
+pub struct Walk {
     /// The app's address. Without a config, the links are read from its navigation.
-    url: Option<String>,
+    pub url: Option<String>,
     /// The path of a journey config. By default ./.journey-audit.json.
-    config: Option<PathBuf>,
+    pub config: Option<PathBuf>,
     /// A config that comes with tester: wordpress, django-admin or gitea.
-    project: Option<String>,
+    pub project: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Tests {
+pub struct Tests {
     /// The site. By default, `baseUrl` of tester.json.
-    url: Option<String>,
+    pub url: Option<String>,
     /// One test in words.
-    prompt: Option<String>,
+    pub prompt: Option<String>,
     /// Test files or folders. Without these or a prompt, missions/ and tests/.
     #[serde(default)]
-    files: Vec<String>,
+    pub files: Vec<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
-struct Wanted {
+pub struct Wanted {
     /// As `audit` gave it.
-    id: String,
+    pub id: String,
 }
 
 fn schema<T: JsonSchema>() -> schemars::Schema {
@@ -162,8 +157,8 @@ pub fn all() -> Vec<Tool> {
 pub struct Call {
     kind: &'static Kind,
     arguments: JsonObject,
-    cancelled: CancellationToken,
-    progress: UnboundedSender<String>,
+    pub cancelled: CancellationToken,
+    pub progress: UnboundedSender<String>,
 }
 
 impl Call {
@@ -176,7 +171,26 @@ impl Call {
         Some(Self { kind: KINDS.iter().find(|kind| kind.name == tool)?, arguments, cancelled, progress })
     }
 
-    /// The arguments that are settings.
+    pub fn tool(&self) -> &str {
+        self.kind.name
+    }
+
+    /// The arguments that are the tool's own.
+    pub fn own<T: DeserializeOwned>(&self) -> Result<T> {
+        parse(&self.arguments)
+    }
+
+    pub fn has(&self, argument: &str) -> bool {
+        self.arguments.get(argument).is_some_and(|value| !value.is_null())
+    }
+
+    /// Lays the arguments that are settings over the project's.
+    pub fn apply(&self, settings: &mut Settings) -> Result<()> {
+        let asked: Settings = parse(&self.settings()?)?;
+        self.kind.keys().filter(|key| self.has(&key.name())).for_each(|key| (key.copy)(&asked, settings));
+        Ok(())
+    }
+
     fn settings(&self) -> Result<JsonObject> {
         let (own, allowed) = ((self.kind.own)(), self.kind.key_names());
         let own: Vec<_> = own
@@ -206,100 +220,4 @@ fn parse<T: DeserializeOwned>(arguments: &JsonObject) -> Result<T> {
         cause: format!("the arguments are wrong: {error}"),
         fix: "See the tool's schema.".into(),
     })
-}
-
-/// What lasts from call to call.
-pub struct Workbench {
-    settings_file: Option<PathBuf>,
-    browser: WarmBrowser,
-}
-
-impl Workbench {
-    pub fn new(settings_file: Option<PathBuf>) -> Self {
-        Self { settings_file, browser: WarmBrowser::default() }
-    }
-
-    pub async fn answer(&mut self, call: Call) -> Result<String> {
-        let given = call.settings()?;
-        let mut settings = Settings::load(self.settings_file.as_deref(), &Env::load()?)?;
-        if call.arguments.get("url").and_then(Value::as_str).is_some_and(|url| !settings.is_for(url)) {
-            // A page can talk an agent into auditing any address.
-            (settings.credentials, settings.session_path, settings.headers, settings.basic_auth) = Default::default();
-            settings.env = settings.env.without(&["TESTER_USERNAME", "TESTER_PASSWORD", "TESTER_MFA_SECRET"]);
-        }
-        let asked: Settings = parse(&given)?;
-        call.kind
-            .keys()
-            .filter(|key| given.contains_key(&key.name()))
-            .for_each(|key| (key.copy)(&asked, &mut settings));
-        settings.output_dir = std::path::absolute(&settings.output_dir).unwrap_or(settings.output_dir);
-        let site = |settings: &Settings| crate::cli::options::site(parse::<Site>(&call.arguments)?.url, settings);
-        match call.kind.name {
-            "discover" => {
-                let (url, folder) = (site(&settings)?, settings.output_dir.clone());
-                settings.crawl_timeout = settings.timeout.or(settings.crawl_timeout);
-                let map = self.attend(&call, settings, async |tester| tester.discover(&url).await).await?;
-                Ok(brief::site_map(&map, &sitetester::report::write_site_map(&map, &folder, &[])?[0]))
-            }
-            "audit" => {
-                let url = site(&settings)?;
-                settings.no_scenarios |= settings.max_pages == NonZeroUsize::MIN && !given.contains_key("noScenarios");
-                let Run { results, folder } =
-                    self.attend(&call, settings, async |tester| tester.run(&url).await).await?;
-                Ok(brief::audit(&results, &folder))
-            }
-            "journey_audit" => {
-                let Walk { url, config, project } = parse(&call.arguments)?;
-                let credentials =
-                    if given.contains_key("credentials") { settings.credentials.clone() } else { Default::default() };
-                let source =
-                    journey::Source { config, project, url, credentials, has_session: settings.session_path.is_some() };
-                let journey = Journey::load(&source, &settings.env)?;
-                settings.output_dir = std::path::absolute(store::JOURNEYS).unwrap_or_default();
-                let Run { results, folder } =
-                    self.attend(&call, settings, async |tester| tester.journey(&journey).await).await?;
-                Ok(brief::journey(&results, &folder))
-            }
-            "run_test" => {
-                let Tests { url, prompt, files } = parse(&call.arguments)?;
-                let mut settings = settings.with_other_tools()?;
-                settings.base_url = url.or(settings.base_url);
-                let mut sources =
-                    if prompt.is_some() && files.is_empty() { vec![] } else { Source::of_arguments(&files)? };
-                sources.extend(prompt.map(Source::Prompt));
-                let suite = Suite::read(&sources, &settings).await?;
-                let Run { results, folder } =
-                    self.attend(&call, settings, async |tester| tester.test(&suite).await).await?;
-                Ok(brief::tests(&results, &folder))
-            }
-            _ => {
-                let id = parse::<Wanted>(&call.arguments)?.id;
-                let Run { results, folder } = store::run_with_finding(&settings.output_dir, &id)?;
-                Ok(brief::finding(results.finding_by_id(&id)?, &results, &folder))
-            }
-        }
-    }
-
-    /// Runs a job that the client can follow and cancel.
-    async fn attend<T>(
-        &self,
-        call: &Call,
-        settings: Settings,
-        job: impl AsyncFnOnce(&Tester) -> Result<T>,
-    ) -> Result<T> {
-        let progress = call.progress.clone();
-        let tester = Tester::new(settings)
-            .keeping_warm(self.browser.clone())
-            .on_progress(move |now| _ = progress.send(format!("{} {}/{}", now.stage, now.done, now.total)));
-        let cancel = async {
-            call.cancelled.cancelled().await;
-            tester.cancel();
-            std::future::pending().await
-        };
-        tokio::select! {
-            biased;
-            never = cancel => never,
-            done = job(&tester) => done,
-        }
-    }
 }

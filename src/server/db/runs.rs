@@ -49,8 +49,7 @@ pub struct Ending {
 impl Ending {
     /// The ending of a run that has no results.
     pub fn bare(status: Status, error: Option<Error>) -> Self {
-        let remarks =
-            Remarks { error: error.map(|error| format!("{}. {}", error.cause, error.fix)), ..Remarks::default() };
+        let remarks = Remarks { error: error.as_ref().map(Error::line), ..Remarks::default() };
         Self {
             status,
             verdict: None,
