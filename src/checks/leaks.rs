@@ -1,4 +1,4 @@
-//! `undefined`, `NaN` and unfilled templates that have reached the text.
+//! `undefined`, `NaN`, unfilled templates and garbled characters that have reached the text.
 
 use std::sync::LazyLock;
 
@@ -10,13 +10,20 @@ use crate::dom::{Dom, Node};
 use crate::text::{pattern, shorten, squeeze};
 
 static LEAK: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?-u:\b)(undefined|NaN)(?-u:\b)|\[object Object\]|Invalid Date|\{\{\s*[\w$][^{}]{0,60}\}\}")
-        .expect("a valid pattern")
+    let kinds = [
+        r"(?-u:\b)(undefined|NaN)(?-u:\b)|Invalid Date",
+        // Objects, as JavaScript, Ruby and Python print them.
+        r"\[object Object\]|#<[A-Z][A-Za-z:]*:0x|<[A-Za-z_.]+ object at 0x",
+        r"\{\{\s*[\w$][^{}]{0,60}\}\}|\$\{[a-z][A-Za-z0-9_.]{0,40}\}|[Tt]ranslation missing: [a-z]{2}[A-Za-z-]*\.",
+        // UTF-8 that was read as Latin-1.
+        "Ã[©¨¤¶¼±§¡³º£]|â€[™œ“”]",
+    ];
+    Regex::new(&kinds.join("|")).expect("a valid pattern")
 });
 
 pub fn find<'a>(dom: &'a Dom, selectors: &Selectors<'a>) -> Vec<Observation> {
     let is_code = |node: Node| {
-        matches!(node.tag(), "code" | "pre" | "samp" | "kbd" | "tt" | "var" | "script" | "style")
+        matches!(node.tag(), "code" | "pre" | "samp" | "kbd" | "tt" | "var" | "script" | "style" | "textarea")
             || node.has("contenteditable")
     };
     let about_programming = dom.elements().filter(|node| matches!(node.tag(), "code" | "pre")).count() >= 5;
@@ -74,6 +81,12 @@ mod tests {
             "Dear {{ user.name }}",
             "By [object Object]",
             "<title>undefined | Shop</title>",
+            "By #&lt;User:0x000055d1&gt;",
+            "By &lt;shop.User object at 0x7f3a&gt;",
+            "Made by ${author.name}",
+            "<h2>translation missing: en.label_issues</h2>",
+            "CafÃ© closed",
+            "Itâ€™s fixed",
         ] {
             assert_eq!(leaks(html), 1, "{html}");
         }
@@ -83,6 +96,9 @@ mod tests {
             "<code>{{ x }}</code>",
             "<p hidden>NaN</p>",
             "NaNoWriMo",
+            "Set ${HOME} first",
+            "SÃO PAULO, château",
+            "<textarea>Dear {{ name }}</textarea>",
             "--with-undefined-checks",
         ] {
             assert_eq!(leaks(html), 0, "{html}");

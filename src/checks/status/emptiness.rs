@@ -1,11 +1,13 @@
 //! Empty states: the page works, and has nothing to list.
 
+use url::Position;
+
 use super::statements::{Statements, is_quoted_matter, states};
 use crate::dom::content::{Block, Content, Kind, is_frame_of_app, letters};
 use crate::dom::sign_in::is_typed_into;
 use crate::dom::{Dom, Node};
 use crate::phrases;
-use crate::text::{pattern, shorten};
+use crate::text::{decode_percent, pattern, shorten};
 
 /// The reason in words, if a sign of emptiness has nothing of substance beside it.
 pub fn empty_state(content: &Content, statements: &Statements) -> Option<String> {
@@ -43,10 +45,12 @@ pub fn has_only_captions(dom: &Dom, content: &Content) -> bool {
     let dated = pattern!(
         r"\blast (modified|updated|edited|changed)\b|^(posted|published) (on|by)\b|zuletzt (geändert|aktualisiert)|最終更新"
     );
+    let address = decode_percent(&dom.url()[Position::BeforePath..]);
+    let names_page = |text: &str| dom.title().contains(text) || address.split(['/', '=', '&']).any(|part| part == text);
     let is_caption = |block: &Block| {
         letters(&block.text) <= 120
             && block.kind != Kind::Control
-            && (dom.title().contains(&block.text) || dated.is_match(&block.text))
+            && (names_page(&block.text) || dated.is_match(&block.text))
     };
     content.blocks.iter().all(is_caption)
         && content.blocks.iter().any(|block| block.kind != Kind::Heading)

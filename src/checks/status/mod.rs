@@ -52,7 +52,7 @@ impl<'a> Verdict<'a> {
         matches!(self.ground, Ground::Missing)
     }
 
-    /// The error that crashed the page.
+    /// The error that crashed the page, or emptied it.
     pub fn fatal_error(&self) -> Option<&'a Message> {
         if let Ground::Script(error) = self.ground { Some(error) } else { None }
     }
@@ -141,17 +141,35 @@ fn broken<'a>(shown: Option<(String, Node<'a>)>, faults: &Faults) -> Option<Verd
     (!reasons.is_empty()).then_some(Verdict { status: HasErrors, reasons, notes: vec![], ground })
 }
 
-fn empty<'a>(dom: &Dom, content: &Content, statements: &Statements, faults: &Faults) -> Option<Verdict<'a>> {
+fn empty<'a>(dom: &Dom, content: &Content, statements: &Statements, faults: &Faults<'a>) -> Option<Verdict<'a>> {
     let reason = match content.lone_loader() {
         Some(_) => "A loader never gave way to content",
         None if content.is_blank() => "The main content is blank",
         None if emptiness::has_only_captions(dom, content) => "The main content is blank, but for its captions",
         None => {
-            return emptiness::empty_state(content, statements)
-                .map(|reason| Verdict::new(Empty, reason, Ground::Covered));
+            let reason = emptiness::empty_state(content, statements)?;
+            return Some(match failed_to_load(faults) {
+                Some(error) => {
+                    let reason = format!(
+                        "The page shows nothing, since its data did not load: {}",
+                        shorten(error.headline(), 200)
+                    );
+                    Verdict::new(HasErrors, reason, Ground::Script(error))
+                }
+                None => Verdict::new(Empty, reason, Ground::Covered),
+            });
         }
     };
     Some(Verdict::new(Empty, reason, if faults.was_starved() { Ground::Covered } else { Ground::Page }))
+}
+
+/// Apps fall back on their empty state when a list does not come, and say so only in the console. After a 401, the
+/// message may be only about who is signed in.
+fn failed_to_load<'a>(faults: &Faults<'a>) -> Option<&'a Message> {
+    let says_so =
+        pattern!(r"\b(unable|failed|could not|couldn't|error) (to )?(load|fetch)|\bin JSON at\b|not valid JSON");
+    let is_in_doubt = faults.was_starved() || faults.refusals().any(|request| request.status == Some(401));
+    faults.own(MessageKind::Console).find(|message| !is_in_doubt && says_so.is_match(message.headline()))
 }
 
 /// What a page is telling its visitor, such as why a form was refused: an alert, or else red text.
