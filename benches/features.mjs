@@ -40,15 +40,20 @@ async function run(program, ...args) {
   assert(code === 0 || (code === 1 && args[0] === 'run'), `${args.join(' ')}\n${said.join('')}`);
 }
 const cli = run.bind(null, tester);
-const library = run.bind(null, process.env.LIBRARY ?? build('examples/library', '--example', 'library'));
+const example = process.env.LIBRARY ?? build('examples/library', '--example', 'library');
+/** @param {string} job @param {string} subject */
+const library = (job, subject, settings = {}) => run(example, job, subject, JSON.stringify(settings));
 
 const server = await start('serve', '--port', '0');
+/** @param {string} path */
+const read = async (path) => (await fetch(`${server.origin}/api/${path}`, { headers: { Authorization: `Bearer ${SECRET}` } })).text();
 /** @param {object} job */
 async function rest(job) {
   const { testId } = await ask(server, 'test/start', job);
-  await (await fetch(`${server.origin}/api/test/${testId}/events`, { headers: { Authorization: `Bearer ${SECRET}` } })).text();
+  await read(`test/${testId}/events`);
   const { status, error } = await ask(server, `test/${testId}/status`);
   assert.equal(status, 'completed', error);
+  return testId;
 }
 
 const agent = new Client({ name: 'bench', version: '1' });
@@ -65,45 +70,82 @@ function savePlan(count) {
   const assertions = [{ type: 'text_contains', target: 'output', expected: '1' }];
   fs.writeFileSync(`${scratch}/plan.json`, JSON.stringify(many(count, (at) => ({ name: `Adding ${at}`, steps, assertions }))));
 }
-const play = () => cli('run', `${origin}/1/`, '--plan', 'plan.json', '--only', 'functionality');
 const prompt = (/** @type {number} */ steps) => many(steps / 2, (at) => `Click "Add". Verify "${at + 1}" is shown.`).join(' ');
 const browser = await chromium.launch({ executablePath: process.env.CHROME_PATH ?? '/usr/bin/chromium-headless-shell' });
+
+const one = `${origin}/1/`;
+const play = () => cli('test', 'plan.json', '--url', one);
+const latestRun = () => fs.readdirSync(`${scratch}/reports`).filter((name) => /^\d/.test(name)).sort().at(-1);
+let stored = '';
+
+/**
+ * A crawl through each interface, with the same settings.
+ * @param {'discover' | 'audit'} kind @param {(size: number) => object} settingsOf @param {(size: number) => string} [urlOf]
+ * @returns {Record<string, Work>}
+ */
+function crawls(kind, settingsOf, urlOf = (size) => `${origin}/${size}/`) {
+  return {
+    CLI(size) {
+      fs.writeFileSync(`${scratch}/settings.json`, JSON.stringify(settingsOf(size)));
+      return cli(kind === 'audit' ? 'run' : kind, urlOf(size), '--settings', 'settings.json');
+    },
+    Library: (size) => library(kind, urlOf(size), settingsOf(size)),
+    REST: (size) => rest({ kind, url: urlOf(size), config: settingsOf(size) }),
+    MCP: (size) => mcp(kind, { url: urlOf(size), ...settingsOf(size) }),
+  };
+}
+const audits = crawls('audit', (maxPages) => ({ maxPages, noScenarios: true, noReuse: true }));
+const comparisons = crawls('audit', () => ({ only: ['visual'], noScenarios: true, noReuse: true }), (pixels) => `${origin}/tall/${pixels}`);
+const credentials = { username: 'qa', password: 'for-the-bench' };
 
 /** @typedef {(size: number, url: string) => unknown} Work */
 /** @type {Record<string, { unit: string, size: number, before?: Work, ways: Record<string, Work> }>} */
 const features = {
-  'sign-in': { unit: 'rows on the first page', size: 500, ways: { CLI: (rows) => cli('login', `${origin}/rows/${rows}`, '-u', 'qa', '-p', 'for-the-bench') } },
-  discover: { unit: 'pages', size: 12, ways: {
-    CLI: (maxPages, url) => cli('discover', url, '--max-pages', maxPages),
-    Library: (maxPages, url) => library('discover', url, maxPages),
-    REST: (maxPages, url) => rest({ kind: 'discover', url, config: { maxPages } }),
-    MCP: (maxPages, url) => mcp('discover', { url, maxPages }),
-  } },
-  audit: { unit: 'pages', size: 6, ways: {
-    CLI: (maxPages, url) => cli('run', url, '--max-pages', maxPages, '--no-scenarios', '--no-reuse'),
-    Library: (maxPages, url) => library('audit', url, maxPages),
-    REST: (maxPages, url) => rest({ url, config: { maxPages, noScenarios: true, noReuse: true } }),
-    MCP: (maxPages, url) => mcp('audit', { url, maxPages, noScenarios: true, noReuse: true }),
-  } },
+  'sign-in': { unit: 'rows on the first page', size: 500, ways: crawls('discover', () => ({ credentials, maxPages: 1 }), (rows) => `${origin}/rows/${rows}`) },
+  discover: { unit: 'pages', size: 12, ways: crawls('discover', (maxPages) => ({ maxPages })) },
+  audit: { unit: 'pages', size: 6, ways: audits },
   journey: { unit: 'links', size: 6, ways: {
     CLI: (_, url) => cli('journey-audit', '--url', url),
+    Library: (_, url) => library('journey', url),
     REST: (_, url) => rest({ kind: 'journey', url }),
     MCP: (_, url) => mcp('journey_audit', { url }),
   } },
-  replay: { unit: 'steps', size: 10, before: (steps) => cli('test', prompt(steps), '--url', `${origin}/1/`, '--no-ai'), ways: {
-    CLI: (steps) => cli('test', prompt(steps), '--url', `${origin}/1/`, '--no-ai'),
-    REST: (steps) => rest({ kind: 'test', url: `${origin}/1/`, prompt: prompt(steps) }),
-    MCP: (steps) => mcp('run_test', { url: `${origin}/1/`, prompt: prompt(steps) }),
+  replay: { unit: 'steps', size: 10, before: (steps) => cli('test', prompt(steps), '--url', one, '--no-ai'), ways: {
+    CLI: (steps) => cli('test', prompt(steps), '--url', one, '--no-ai'),
+    Library: (steps) => library('test', prompt(steps), { baseUrl: one }),
+    REST: (steps) => rest({ url: one, prompt: prompt(steps) }),
+    MCP: (steps) => mcp('run_test', { url: one, prompt: prompt(steps) }),
   } },
-  scenarios: { unit: 'scenarios', size: 6, before: savePlan, ways: { CLI: play } },
-  export: { unit: 'scenarios', size: 6, before: (count) => (savePlan(count), play()), ways: { CLI: (count) => cli('export', '--output', `specs-${count}`) } },
-  'pixel-diff': { unit: 'pixels of a page that changed', size: 3000,
-    before: (pixels) => cli('run', `${origin}/tall/${pixels}`, '--only', 'visual', '--no-scenarios').then(() => (shade = shade === 'navy' ? 'maroon' : 'navy')),
-    ways: { CLI: (pixels) => cli('run', `${origin}/tall/${pixels}`, '--only', 'visual', '--no-scenarios') } },
+  scenarios: { unit: 'scenarios', size: 6, before: savePlan, ways: {
+    CLI: play,
+    Library: () => library('test', 'plan.json', { baseUrl: one }),
+    REST: () => rest({ url: one, files: { 'plan.scenario.json': fs.readFileSync(`${scratch}/plan.json`, 'utf8') } }),
+    MCP: () => mcp('run_test', { url: one, files: ['plan.json'] }),
+  } },
+  export: { unit: 'scenarios', size: 6, before: (count) => (savePlan(count), play()), ways: {
+    CLI: (count) => cli('export', '--output', `specs-${count}`),
+    Library: (count) => library('export', `library-specs-${count}`),
+  } },
+  'pixel-diff': { unit: 'pixels of a page that changed', size: 3000, ways: comparisons,
+    async before(pixels, url) {
+      // The server has baselines of its own.
+      for (const way of ['CLI', 'REST']) await comparisons[way](pixels, url);
+      shade = shade === 'navy' ? 'maroon' : 'navy';
+    } },
+  'build-report': { unit: 'pages', size: 6,
+    async before(pages, url) {
+      await audits.CLI(pages, url);
+      stored = await audits.REST(pages, url);
+    },
+    ways: {
+      CLI: () => cli('report', `reports/${latestRun()}`),
+      Library: () => library('report', 'report.html'),
+      REST: async () => assert.match(await read(`test/${stored}/report`), /^<!doctype/i),
+    } },
   'open-report': { unit: 'pages', size: 6, before: (pages, url) => cli('run', url, '--max-pages', pages, '--no-scenarios'), ways: {
     async Browser() {
-      const [tab, latest] = [await browser.newPage(), fs.readdirSync(`${scratch}/reports`).filter((name) => /^\d/.test(name)).sort().at(-1)];
-      await tab.goto(`file://${scratch}/reports/${latest}/report.html`);
+      const tab = await browser.newPage();
+      await tab.goto(`file://${scratch}/reports/${latestRun()}/report.html`);
       await tab.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
       await tab.close();
     },
