@@ -59,7 +59,7 @@ pub struct Arguments {
     /// Only look at the pages: use no form or button
     #[arg(long, conflicts_with = "plan", help_heading = "Scenarios")]
     no_scenarios: bool,
-    /// Really submit forms, with fake data. Deletes and payments are still held
+    /// Really submit forms, with fake data, and open editors that lock. Deletes and payments are still held
     #[arg(long, help_heading = "Scenarios")]
     allow_writes: bool,
     /// Take nothing from earlier runs, such as an unchanged page's axe results or a model's scenarios

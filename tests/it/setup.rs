@@ -108,6 +108,8 @@ fn a_key_is_stored_privately_and_yields_to_the_environment() {
     desk.write(".env", "ANTHROPIC_API_KEY=sk-ant-other");
     assert_eq!(status()["apiKeySource"], "dotenv");
 
+    std::fs::write(&path, r#"{ "formatVersion": 99, "keys": {} }"#).unwrap();
+    desk.tester(&["auth", "--api-key", key]).refuses(&["later release"]);
     desk.write(".env", "").tester(&["logout"]).expect(0);
     assert_eq!((&status()["authenticated"], std::path::Path::new(&path).exists()), (&json!(false), false));
 }

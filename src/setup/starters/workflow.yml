@@ -36,7 +36,7 @@ jobs:
         if: steps.program.outputs.cache-hit != 'true'
         run: |
           rustup update stable
-          cargo install --locked ${TESTER_SOURCE:+--git "$TESTER_SOURCE"} sitetester
+          SQLX_OFFLINE=true cargo install --locked ${TESTER_SOURCE:+--git "$TESTER_SOURCE"} sitetester
 
       - name: Audit
         run: tester run "$SITE" --format junit,sarif,markdown --output reports/audit
