@@ -86,10 +86,10 @@ impl Tab {
         Ok(World { session, remote_frame, context: Some(created.execution_context_id), deadline: parent.deadline })
     }
 
-    /// Runs a script in our world at the start of every document from now on, unless one of that name already does.
+    /// Runs a script in our world now and at the start of every later document, unless one of that name already does.
     pub async fn add_own_script(&self, name: &'static str, source: &str) -> Result<(), ProtocolError> {
         if self.own_scripts.lock().unwrap().insert(name) {
-            self.session.run(on_new_document(source, Some(OWN_WORLD), false)).await?;
+            self.session.run(on_new_document(source, Some(OWN_WORLD), true)).await?;
         }
         Ok(())
     }

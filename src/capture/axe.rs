@@ -18,6 +18,7 @@ const SCRIPTS: &str = concat!(
     "globalThis.installAxe = function () {",
     include_str!("vendor/axe.min.js"),
     "\n",
+    include_str!("scripts/axe-tree.js"),
     include_str!("scripts/axe-screen.js"),
     include_str!("scripts/axe-runner.js"),
     // Without a value, which the browser would send back as source text.
@@ -59,7 +60,7 @@ pub fn edition() -> String {
     crate::text::digest(SCRIPTS)
 }
 
-/// Makes audits cheaper in this tab from its next page on: V8 keeps such a script compiled, but not one that is evaluated.
+/// Makes audits cheaper in this tab: V8 keeps such a script compiled, but not one that is evaluated.
 pub async fn prepare(tab: &Tab) -> Result<(), ProtocolError> {
     tab.add_own_script("axe", SCRIPTS).await
 }
@@ -76,11 +77,13 @@ pub async fn internals(tab: &Tab, dom: &Dom) -> Value {
 pub async fn run(tab: &Tab, world: &World, dom: &Dom, proof: Option<Proof>) -> Result<Accessibility, ProtocolError> {
     let world = world.clone().within(DEADLINE);
     let internals = internals(tab, dom).await;
+    prepare(tab).await?;
     install(&world).await?;
-    let frames = if dom.frames().len() > 1 { run_in_frames(tab, &world, dom, proof.is_some()).await? } else { vec![] };
+    let frames = if dom.frames().len() > 1 { run_in_frames(tab, &world, dom).await? } else { vec![] };
     world.run("testerAxe.finish", (frames, internals, proof)).await
 }
 
+/// A frame in another process has not been prepared.
 async fn install(world: &World) -> Result<(), ProtocolError> {
     if world.evaluate::<Option<bool>>("globalThis.installAxe?.()").await?.is_none() {
         world.load(SCRIPTS).await?;
@@ -90,7 +93,7 @@ async fn install(world: &World) -> Result<(), ProtocolError> {
 }
 
 /// The partial results of the frames below `parent`, in the order that axe expects; null for one that was not checked.
-async fn run_in_frames(tab: &Tab, parent: &World, dom: &Dom, screens: bool) -> Result<Vec<Value>, ProtocolError> {
+async fn run_in_frames(tab: &Tab, parent: &World, dom: &Dom) -> Result<Vec<Value>, ProtocolError> {
     let mut partials = vec![];
     for (number, context) in parent.run::<Vec<Value>>("testerAxe.frameContexts", ()).await?.into_iter().enumerate() {
         let check = async {
@@ -98,8 +101,8 @@ async fn run_in_frames(tab: &Tab, parent: &World, dom: &Dom, screens: bool) -> R
             dom.frames().iter().find(|frame| frame.id == id)?;
             let world = tab.world_in(parent, &id).await.ok()?;
             install(&world).await.ok()?;
-            let own: Value = world.run("testerAxe.partial", (context, screens)).await.ok()?;
-            Some([vec![own], Box::pin(run_in_frames(tab, &world, dom, screens)).await.ok()?].concat())
+            let own: Value = world.run("testerAxe.partial", (context,)).await.ok()?;
+            Some([vec![own], Box::pin(run_in_frames(tab, &world, dom)).await.ok()?].concat())
         };
         partials.extend(check.await.unwrap_or_else(|| vec![Value::Null]));
     }

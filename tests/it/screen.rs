@@ -23,7 +23,7 @@ const COLOURS: [&str; 14] = [
     "#fffc",
     "oklch(0.4 0.1 20)",
 ];
-const TRICKS: [&str; 39] = [
+const TRICKS: [&str; 40] = [
     "opacity: .4",
     "opacity: .95",
     "position: absolute; top: 9px; left: 30px",
@@ -33,6 +33,7 @@ const TRICKS: [&str; 39] = [
     "position: relative; z-index: 2; top: -14px",
     "position: fixed; top: 40vh; left: 50vw",
     "position: sticky; top: 0",
+    "position: absolute; left: -9999px",
     "margin-top: -20px",
     "float: left",
     "height: 6px",
@@ -65,7 +66,7 @@ const TRICKS: [&str; 39] = [
     "height: 40px; overflow: scroll; padding-bottom: 400px",
 ];
 /// Opening tags, each closed by its first word.
-const TAGS: [&str; 44] = [
+const TAGS: [&str; 54] = [
     "div",
     "div",
     "div",
@@ -110,7 +111,20 @@ const TAGS: [&str; 44] = [
     "div aria-labelledby=twin aria-checked=perhaps",
     "div id=twin",
     "div inert",
+    "a href=#nowhere",
+    "a href=/ aria-hidden=true",
+    "span tabindex=0",
+    "span aria-describedby=twin",
+    "label for=twin",
+    "button id=twin disabled aria-labelledby=twin",
+    "svg role=img",
+    "ol",
+    "h3 role=none",
+    "slot",
 ];
+/// The box of the light label holds the dark text, but none of its lines does.
+const KNOWN_TO_FOOL: &str = "<div style='background: #111; width: 300px'><label style='background: #fff'>Words<div>Block</div>\
+    <span style='display: inline-block; color: #222'>Dark<br><br><br></span><div>Block</div>Words</label></div>";
 const CUSTOM_ELEMENTS: &str = "
     const define = (name, set) => customElements.define(name, class extends HTMLElement { constructor() { super(); set(this) } });
     const shade = (html) => (host) => { host.attachShadow({ mode: 'open' }).innerHTML = html };
@@ -156,6 +170,17 @@ fn violations_are_those_of_unscreened_axe() {
         if seed % 4 != 2 {
             body = body.replace("<details", "<details open").replace("content-visibility: hidden", "");
         }
+        if seed == 1 {
+            body += KNOWN_TO_FOOL;
+        }
+        // With a frame, axe's results take another way.
+        if seed % 7 == 3 {
+            body += "<iframe srcdoc='<a href=/></a>'></iframe>";
+        }
+        // Without these, the page is drawn as it is written, and its elements are found another way.
+        if seed % 3 == 0 {
+            body = body.replace("slot", "plot").replace("x-shaded", "x-plain");
+        }
         let [html, own] = [(); 2].map(|()| random.choice(["none", "none", "none", "#fff", "#111"]).unwrap());
         let veil = ".veiled::before { content: ''; position: absolute; inset: 0; background: #000 }";
         framed(
@@ -171,7 +196,16 @@ fn violations_are_those_of_unscreened_axe() {
     let [screened, whole] = [&[][..], &["--no-screen"]].map(|flag| desk.run(&site.origin, &[&common, flag].concat()));
 
     for (screened, whole) in screened.pages.iter().zip(&whole.pages) {
-        let [a, b] = [screened, whole].map(|page| &page.accessibility.as_ref().unwrap().violations);
+        // Where a rule throws on an element that the screen clears, only the screened run has its verdicts.
+        let has_thrown = |id: &str| {
+            let unsure = whole.accessibility.as_ref().unwrap().incomplete.iter().filter(|rule| rule.id == id);
+            unsure.flat_map(|rule| &rule.nodes).any(|node| node.summary.starts_with("Axe encountered an error"))
+        };
+        let [a, b] = &[screened, whole].map(|page| {
+            let mut violations = page.accessibility.as_ref().unwrap().violations.clone();
+            violations.retain(|rule| !has_thrown(&rule.id));
+            violations
+        });
         let counts = |rules: &[RuleResult]| rules.iter().map(|rule| (rule.id.clone(), rule.count)).collect::<Vec<_>>();
         let nodes = |rules: &[RuleResult]| rules.iter().flat_map(|rule| rule.nodes.clone()).collect::<Vec<_>>();
         let lost = nodes(b).into_iter().find(|node| !nodes(a).contains(node));

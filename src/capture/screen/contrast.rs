@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use super::{has_words, ink_of, luminance, ratio};
-use crate::dom::{Colour, Dom, Layout, Node};
+use crate::dom::{Colour, Dom, Flow, Layout, Node};
 use crate::model::Rect;
 
 /// WCAG's ratio for small text, and a little for rounding.
@@ -43,7 +43,9 @@ fn is_legible(element: Node, painters: &Painters) -> Option<bool> {
         }
         backdrop.add(paint_of(outer, layout))?;
         let opaque = layout.background.is_some_and(|colour| colour.alpha == 1.0) && outer.is_visible();
-        covered = in_flow && opaque && areas.iter().all(|area| layout.rect.holds(area));
+        // An inline element paints only its lines, which what is inside it may reach beyond.
+        let fills_its_box = outer == element || layout.flow != Flow::Other;
+        covered = in_flow && opaque && fills_its_box && areas.iter().all(|area| layout.rect.holds(area));
         // Text that scrolls or floats free may end up over anything that its box is over, and axe takes it so.
         if !covered && (layout.clips || layout.positioned) {
             in_flow = false;

@@ -1,28 +1,25 @@
 //! Proves from the snapshot which elements cannot fail axe's costliest rules, so that axe judges only the rest.
-//! It never reports a violation, and any doubt goes to axe. `scripts/axe-screen.js` does the same for rules about markup.
+//! It never reports a violation, and any doubt goes to axe. `scripts/axe-screen.js` hands it the suspects.
 
 mod contrast;
 mod links;
+mod markup;
+
+use std::collections::HashMap;
 
 use serde::Serialize;
 
 use crate::dom::{Dom, Node};
 
-/// What is left for axe in the top document.
+/// What is left for axe in the top document. Elements are given by their places in the order in which they are rendered.
 #[derive(Serialize)]
 pub struct Proof {
     /// The tag of every element, so that the page can tell whether the places hold.
     tags: String,
-    suspects: Suspects,
-}
-
-/// By rule, the places of elements in the order in which they are rendered.
-#[derive(Serialize)]
-#[serde(rename_all = "kebab-case")]
-struct Suspects {
-    color_contrast: Vec<usize>,
-    link_in_text_block: Vec<usize>,
-    scrollable_region_focusable: Vec<usize>,
+    /// The elements that axe's rules about ARIA could apply to.
+    annotated: Vec<usize>,
+    /// By rule.
+    suspects: HashMap<&'static str, Vec<usize>>,
 }
 
 pub fn prove(dom: &Dom) -> Proof {
@@ -32,12 +29,20 @@ pub fn prove(dom: &Dom) -> Proof {
         (0..elements.len()).filter(|&place| is_suspect(elements[place])).collect()
     };
     let (painters, mut blocks) = (contrast::Painters::of(dom), links::Blocks::default());
-    let suspects = Suspects {
-        color_contrast: places(&mut |element| contrast::may_be_illegible(element, &painters)),
-        link_in_text_block: places(&mut |element| links::may_be_lost_in_text(element, &mut blocks)),
-        scrollable_region_focusable: places(&mut |element| element.layout().is_none_or(|layout| layout.clips)),
-    };
-    Proof { tags: elements.iter().map(|element| element.tag()).collect::<Vec<_>>().join(" "), suspects }
+    let suspects = HashMap::from([
+        ("aria-hidden-focus", places(&mut markup::may_hide_a_tab_stop)),
+        ("color-contrast", places(&mut |element| contrast::may_be_illegible(element, &painters))),
+        ("dlitem", places(&mut markup::may_be_a_stray_item)),
+        ("empty-heading", places(&mut markup::may_be_a_nameless_heading)),
+        ("link-in-text-block", places(&mut |element| links::may_be_lost_in_text(element, &mut blocks))),
+        ("link-name", places(&mut markup::may_be_a_nameless_link)),
+        ("list", places(&mut markup::may_be_a_list_of_other_things)),
+        ("listitem", places(&mut markup::may_be_a_stray_item)),
+        ("nested-interactive", places(&mut markup::may_hide_a_control)),
+        ("scrollable-region-focusable", places(&mut |element| element.layout().is_none_or(|layout| layout.clips))),
+    ]);
+    let tags = elements.iter().map(|element| element.tag()).collect::<Vec<_>>().join(" ");
+    Proof { tags, annotated: places(&mut markup::may_misuse_aria), suspects }
 }
 
 fn has_words(node: Node) -> bool {

@@ -23,7 +23,7 @@ globalThis.testerAxe = (() => {
     const data = result.any[0]?.data;
     if (data?.fgColor && data.bgColor) return `${data.fgColor} on ${data.bgColor}`;
     if (data?.nodeColor && data.parentColor) return `${data.nodeColor} among ${data.parentColor}`;
-    if (!element) return `${/^<([\w-]+)/.exec(result.node.source)?.[1]} in a frame`;
+    if (!element) return `${/^<([\w-]+)/.exec(result.node.source ?? '')?.[1]} in a frame`;
     if (element.matches('html, body')) return '';
     const region = element.parentElement?.closest('header, footer, nav, aside, main, form, dialog');
     return classesOf(element).length || !region ? nameOf(element) : `${region.localName} ${element.localName}`;
@@ -54,7 +54,7 @@ globalThis.testerAxe = (() => {
       causes.add(cause);
       nodes.push({
         target: result.node.selector.map((step) => [step].flat().join(' >>> ')),
-        html: markupOf(result.node.source ?? ''),
+        html: markupOf(result.node.source ?? axe.utils.getElementSource(top)),
         summary: [...result.any, ...result.all, ...result.none].map((check) => check.message).join('\n'),
         rect: rectOf(top),
         cause,
@@ -64,22 +64,20 @@ globalThis.testerAxe = (() => {
     return { id: rule.id, impact: IMPACTS[worst], help: rule.help, count: rule[outcome].length, nodes };
   }
 
-  axe.addReporter('tester', (/** @type {AxeRule[]} */ rules, /** @type {unknown} */ _, /** @type {Function} */ done) => {
+  /** @param {LazyTree} [tree] */
+  const reporter = (tree) => (/** @type {AxeRule[]} */ rules, /** @type {unknown} */ _, /** @type {Function} */ done) => {
+    tree?.indexNames(rules.flatMap((rule) => [...rule.violations, ...rule.incomplete]).flatMap(({ node }) => node.element ?? []));
     /** @param {keyof typeof KEPT} outcome */
     const list = (outcome) => rules.filter((rule) => rule[outcome].length).map((rule) => describe(rule, outcome));
     done({ violations: list('violations'), incomplete: list('incomplete') });
-  });
+  };
 
   const frames = () => axe.utils.getFrameContexts(document);
   return {
     frameContexts: () => frames().map((frame) => frame.frameContext),
     frameElement: (/** @type {number} */ number) => axe.utils.shadowSelect(frames()[number].frameSelector),
 
-    /**
-     * @param {unknown} context
-     * @param {boolean} screens
-     */
-    partial: (context, screens) => runScreened(() => axe.runPartial(context, options()), screens, null),
+    partial: (/** @type {unknown} */ context) => axe.runPartial(context, options()),
 
     /**
      * @param {unknown[]} partials Those of the frames below this one.
@@ -88,10 +86,11 @@ globalThis.testerAxe = (() => {
      */
     async finish(partials, internals, proof) {
       if (internals) axe.externalAPIs({ getElementInternals: async () => internals });
-      const reported = { ...options(), reporter: 'tester' };
-      if (!partials.length) return runScreened(() => axe.run(document, { ...reported, iframes: false }), !!proof, proof);
-      const own = await runScreened(() => axe.runPartial(document, options()), !!proof, proof);
-      return axe.finishRun([own, ...partials], reported);
+      // Only a frame's results need their markup now. Ours is read for the few that are described.
+      axe._audit.noHtml = !partials.length;
+      if (!partials.length) return runScreened((tree) => axe.run(document, { ...options(), reporter: reporter(tree), iframes: false }), proof);
+      const own = await runScreened(() => axe.runPartial(document, options()), proof);
+      return axe.finishRun([own, ...partials], { ...options(), reporter: reporter() });
     },
   };
 })();

@@ -1,140 +1,137 @@
 // Hands each of axe's busiest rules only the elements that could fail it. The verdicts are all axe's own.
 globalThis.runScreened = (() => {
-  /** Tags that have no role of note, and that add the text in them to a name. */
-  const WRAPPERS = new Set('span div p code tt pre em strong b i u small sub sup cite kbd samp var bdi'.split(' '));
-  /** Tags whose roles leave their children exposed. */
-  const CONTAINERS = new Set([...WRAPPERS, ...'a ul ol li dl dt dd table tbody tr td th section h1 h2 h3 h4 h5 h6'.split(' ')]);
   /** The height of the strips in which the page is mapped. */
   const STRIP = 32;
+  /** The rules that apply only to an element with a role or an ARIA attribute, though they ask every element. */
+  const BY_ARIA = [
+    'aria-allowed-attr', 'aria-conditional-attr', 'aria-prohibited-attr', 'aria-valid-attr', 'aria-valid-attr-value',
+    'label-content-name-mismatch', 'role-img-alt', 'svg-img-alt',
+  ];
 
-  /** @typedef {(node: VirtualNode) => boolean} Test */
+  /** Such text has a place only once an earlier rule has happened to measure something beside it. @param {Element} element */
+  const isShutAway = (element) => element.matches('details:not([open])') || getComputedStyle(element).contentVisibility === 'hidden';
 
-  /** @param {VirtualNode} node */
-  const tagOf = (node) => node.props.nodeName;
-  /** @type {Test} */
-  const isText = (node) => tagOf(node) === '#text';
-  /** @type {Test} */
-  const isWords = (node) => isText(node) && /\S/.test(node.props.nodeValue);
-  /** Whether it means what its tag does. A custom element can say otherwise without attributes. @type {Test} */
-  const isPlain = (node) => !tagOf(node).includes('-') && !node.attrNames.some((name) => /^(aria-|role$|inert$)/.test(name));
-  /** @type {Test} */
-  const showsWords = (node) => isPlain(node) && node.children.some((child) => isWords(child)
-    || (WRAPPERS.has(tagOf(child)) && showsWords(child) && child.actualNode.checkVisibility({ visibilityProperty: true })));
-  /** @param {string[]} tags @returns {Test} */
-  const isIn = (...tags) => ({ parent }) => !!parent && tags.includes(tagOf(parent)) && isPlain(parent);
-  /** @type {Test} */
-  const isRendered = ({ actualNode }) => actualNode.checkVisibility() || getComputedStyle(actualNode).display === 'contents';
-  /** Such text has a place only once an earlier rule has happened to measure something beside it. @type {Test} */
-  const shutsAwayOwnText = ({ actualNode, children }) => children.some(isWords)
-    && (actualNode.matches('details:not([open])') || getComputedStyle(actualNode).contentVisibility === 'hidden');
-  /** @type {Test} */
-  const hasOwnId = ({ actualNode }) => {
-    const [id, root] = [actualNode.getAttribute('id') ?? '', /** @type {Document} */ (actualNode.getRootNode())];
+  /** @param {Element} element */
+  function hasOwnId(element) {
+    const [id, root] = [element.getAttribute('id') ?? '', /** @type {Document} */ (element.getRootNode())];
     return /^\S+$/.test(id) && root.querySelectorAll(`#${CSS.escape(id)}`).length === 1;
-  };
+  }
 
   /**
    * Asks one of axe's checks, and spares it the record that it keeps of each pass.
    * @param {string} id
-   * @returns {Test}
+   * @param {VirtualNode} node
    */
-  function passes(id) {
+  function passes(id, node) {
     const check = axe._audit.checks[id];
-    const [recorder, options] = [{ data() {}, relatedNodes() {} }, check.getOptions()];
-    return (node) => check.evaluate.call(recorder, node.actualNode, options, node) === true;
+    return check.evaluate.call({ data() {}, relatedNodes() {} }, node.actualNode, check.getOptions(), node) === true;
   }
 
   /**
    * By rule, a function that gives the elements that could fail it.
-   * @param {unknown} context
-   * @param {Proof | null} proof
-   * @returns {Record<string, (() => VirtualNode[]) | undefined>}
+   * @param {LazyTree} tree
+   * @param {Proof} proof
+   * @param {RunningContext} context
+   * @returns {Record<string, (() => Element[]) | undefined>}
    */
-  function listSuspects(context, proof) {
-    /** @param {string} selector @param {Test} isCleared */
-    const allBut = (selector, isCleared) => () => axe.utils.select(selector, context).filter((node) => !isCleared(node));
-    const all = axe.utils.select('*', context);
-    const annotated = all.filter((node) => !isPlain(node));
-    const holds = proof && !changedSinceSnapshot() && all.map(tagOf).join(' ').toLowerCase() === proof.tags;
-    /** @param {string} rule @param {string} selector What is left if the page is no longer as it was. */
-    const unproved = (rule, selector) =>
-      (holds ? proof.suspects[rule].map((place) => all[place]) : axe.utils.select(selector, context)).filter(isRendered);
+  function listSuspects(tree, proof, context) {
+    /** @param {number[]} places */
+    const at = (places) => places.map((place) => tree.elements[place]);
+    /** @type {Map<Element | null, boolean>} */
+    const rendered = new Map([[null, true]]);
+    /** The styles of what is hidden are costly to ask for. @param {Element | null} element @returns {boolean} */
+    const isRendered = (element) => {
+      if (element && !rendered.has(element)) {
+        rendered.set(element, element.checkVisibility() || (isRendered(tree.parentOf(element)) && getComputedStyle(element).display === 'contents'));
+      }
+      return !!rendered.get(element);
+    };
+    /** @param {string} rule */
+    const unproved = (rule) => at(proof.suspects[rule]).filter(isRendered);
 
-    const [isInRegion, isStyledApart] = [passes('region'), passes('link-in-text-block-style')];
-    const texts = unproved('color-contrast', '*');
-    if (texts.some(shutsAwayOwnText)) return {};
-    const links = unproved('link-in-text-block', 'a[href], [role=link]').filter((link) => !isStyledApart(link));
-    if (holds) mapOnlyAround(all, texts, links, context);
-    const byAttribute = ['allowed-attr', 'conditional-attr', 'prohibited-attr', 'valid-attr', 'valid-attr-value'];
-    return {
-      ...Object.fromEntries(byAttribute.map((rule) => [`aria-${rule}`, () => annotated])),
-      'autocomplete-valid': () => axe.utils.select('[autocomplete]', context),
-      'avoid-inline-spacing': allBut('[style]', (node) => !/important/.test(/** @type {HTMLElement} */ (node.actualNode).style.cssText)),
-      'color-contrast': () => texts,
-      dlitem: allBut('dd, dt', isIn('dl')),
-      'duplicate-id-aria': allBut('[id]', hasOwnId),
-      'empty-heading': allBut('h1, h2, h3, h4, h5, h6, [role="heading"]', showsWords),
-      'label-content-name-mismatch': () => annotated,
-      'link-in-text-block': () => links,
-      'link-name': allBut('a[href]', showsWords),
-      list: allBut('ul, ol', (list) => list.children.every((item) => (isText(item) ? !isWords(item) : tagOf(item) === 'li' && isPlain(item)))),
-      listitem: allBut('li', isIn('ul', 'ol')),
-      'nested-interactive': allBut('*', (node) => (CONTAINERS.has(tagOf(node)) && isPlain(node)) || node.children.every(isText)),
+    if (unproved('color-contrast').some(isShutAway)) return {};
+    const texts = unproved('color-contrast').filter((text) => axe.commons.dom.isVisibleOnScreen(tree.virtual(text)));
+    const links = unproved('link-in-text-block').filter((link) => !passes('link-in-text-block-style', tree.virtual(link)));
+    mapOnlyAround(tree, texts, links);
+    const outsideRegions = () => {
+      passes('region', tree.virtual(tree.elements[0]));
+      const found = new Set(axe._cache.get('regionlessNodes').map((node) => node.actualNode));
       // A frame's result stands for what is in it.
-      region: allBut('*', (node) => !/^i?frame$/.test(tagOf(node)) && isInRegion(node)),
-      'scrollable-region-focusable': () => unproved('scrollable-region-focusable', '*'),
+      for (const frame of tree.find('iframe, frame')) found.add(frame);
+      return tree.elements.filter((element) => found.has(element));
+    };
+    // The frames of a page would fail without its pass.
+    const hasWayPast = () => !context.frames.length && tree.find(':is(h1, h2, h3, main):not([role]), [role=main]')
+      .some((landmark) => axe.commons.dom.isVisibleToScreenReaders(tree.virtual(landmark)));
+    /** @param {Element} region */
+    const holdsTabStop = (region) => {
+      const link = region.querySelector('a[href]:not([tabindex])');
+      const drawn = link && axe.utils.getNodeFromTree(link);
+      return !!drawn && axe.commons.dom.isFocusable(drawn);
+    };
+    return {
+      ...Object.fromEntries(Object.entries(proof.suspects).map(([rule, places]) => [rule, () => at(places)])),
+      ...Object.fromEntries(BY_ARIA.map((rule) => [rule, () => at(proof.annotated)])),
+      'autocomplete-valid': () => tree.find('[autocomplete]'),
+      'avoid-inline-spacing': () => tree.find('[style*="!"]'),
+      bypass: () => (hasWayPast() ? [] : tree.find(':root')),
+      'color-contrast': () => texts,
+      'duplicate-id-aria': () => tree.find('[id]').filter((element) => !hasOwnId(element)),
+      'link-in-text-block': () => links,
+      region: outsideRegions,
+      'scrollable-region-focusable': () => unproved('scrollable-region-focusable').filter((region) => !holdsTabStop(region)),
+      'skip-link': () => tree.find('a[href^="#"], a[href^="/#"]').filter(axe.commons.dom.isSkipLink),
     };
   }
 
   /**
    * To learn what is behind a text, axe first maps every element of the page. This shows it only those that are near
    * a place that it will look at, and their ancestors.
-   * @param {VirtualNode[]} all
-   * @param {VirtualNode[]} texts
-   * @param {VirtualNode[]} links
-   * @param {unknown} context
+   * @param {LazyTree} tree
+   * @param {Element[]} texts
+   * @param {Element[]} links
    */
-  function mapOnlyAround(all, texts, links, context) {
+  function mapOnlyAround(tree, texts, links) {
     // With a dialog open, axe looks at other places too.
-    if (axe.utils.select('dialog[open]', context).length) return;
+    if (tree.find('dialog[open]').length) return;
     /** @param {DOMRect} rect @param {(strip: number) => unknown} test */
     const inSomeStrip = ({ top, bottom }, test) => {
       for (let strip = Math.floor((top - 1) / STRIP); strip * STRIP <= bottom + 1; strip++) if (test(strip)) return true;
       return false;
     };
-    /** @param {VirtualNode[]} nodes */
-    const withAncestors = (nodes) => {
-      const found = new Set(nodes);
-      for (const { parent } of found) if (parent) found.add(parent);
-      return [...found];
+    /** @param {Element[]} elements */
+    const withAncestors = (elements) => {
+      const found = new Set(elements);
+      for (const element of found) found.add(tree.parentOf(element) ?? element);
+      return found;
     };
-    /** A link is compared with the block that it is in. @param {VirtualNode} node @returns {VirtualNode} */
-    const blockOf = ({ parent }) => {
-      const outer = parent ?? all[0];
-      return !parent || /^(block|list-item|table.*|flex|grid)$/.test(getComputedStyle(outer.actualNode).display) ? outer : blockOf(outer);
+    /** A link is compared with the block that it is in. @param {Element} element @returns {Element} */
+    const blockOf = (element) => {
+      const outer = tree.parentOf(element) ?? element;
+      return outer === element || /^(block|list-item|table.*|flex|grid)$/.test(getComputedStyle(outer).display) ? outer : blockOf(outer);
     };
+    /** @param {Element} element */
+    const boxOf = (element) => element.getBoundingClientRect();
 
     const elementsToMap = () => {
-      const looked = withAncestors([...texts, ...links]);
+      const looked = [...withAncestors([...texts, ...links])];
       // Behind what scrolls or is fixed, axe looks at the middle of the container.
-      const middles = looked.filter((node) => !node.parent || axe.utils.getScroll(node.actualNode))
-        .map(({ boundingClientRect: { x, y, width, height } }) => new DOMRect(x + width / 2, y + height / 2));
+      const middles = looked.filter((element) => element === tree.elements[0] || axe.utils.getScroll(element))
+        .map(boxOf).map(({ x, y, width, height }) => new DOMRect(x + width / 2, y + height / 2));
       /** How far each strip is looked at, to the left and the right. @type {Map<number, { left: number, right: number }>} */
       const strips = new Map();
-      const boxes = [...texts, ...links, ...new Set(links.map(blockOf))].map((node) => node.boundingClientRect);
-      for (const rect of [...boxes, ...middles]) {
+      for (const rect of [...[...texts, ...links, ...new Set(links.map(blockOf))].map(boxOf), ...middles]) {
         inSomeStrip(rect, (strip) => {
           const { left, right } = strips.get(strip) ?? rect;
           strips.set(strip, { left: Math.min(left, rect.left), right: Math.max(right, rect.right) });
         });
       }
-      /** @type {Test} */
-      const isNear = ({ boundingClientRect: rect }) => rect.width > 0 && inSomeStrip(rect, (strip) => {
+      /** @param {DOMRect} rect */
+      const isNear = (rect) => rect.width > 0 && inSomeStrip(rect, (strip) => {
         const span = strips.get(strip);
         return span && rect.left - 1 <= span.right && span.left <= rect.right + 1;
       });
-      const wanted = withAncestors([...looked, ...all.filter((node) => node.actualNode.shadowRoot || isNear(node))]);
-      return new Set(wanted.map((node) => node.actualNode));
+      return withAncestors([...looked, ...tree.elements.filter((element) => element.shadowRoot || isNear(boxOf(element)))]);
     };
     document.createTreeWalker = (root, show) => {
       const wanted = root === document.body ? elementsToMap() : null;
@@ -146,21 +143,26 @@ globalThis.runScreened = (() => {
 
   /**
    * @template T
-   * @param {() => Promise<T>} run
-   * @param {boolean} screens
+   * @param {(tree?: LazyTree) => Promise<T>} run
    * @param {Proof | null} proof
    */
-  return async (run, screens, proof) => {
-    if (!screens) return run();
+  return async (run, proof) => {
+    if (!proof || changedSinceSnapshot()) return run();
+    const tree = new LazyTree();
+    if (tree.elements.map((element) => element.nodeName).join(' ').toLowerCase() !== proof.tags) return run();
+
     /** @type {ReturnType<typeof listSuspects> | undefined} */
     let suspects;
     let hasStumbled = false;
     for (const rule of axe._audit.rules) {
       const usual = Object.getPrototypeOf(rule);
       rule.gather = (context) => {
-        const nodes = (suspects ??= listSuspects(context, proof))[rule.id]?.();
+        // To be joined with those of the frames, all results are named.
+        if (!suspects && context.frames.length) tree.indexNames();
+        const nodes = (suspects ??= listSuspects(tree, proof, context))[rule.id]?.().map(tree.virtual);
         if (!nodes) return usual.gather.call(rule, context);
-        const applies = (/** @type {VirtualNode} */ node) => rule.selector === '*' || axe.utils.matches(node, rule.selector);
+        const selectors = axe.utils.convertSelector(rule.selector);
+        const applies = (/** @type {VirtualNode} */ node) => selectors.some((selector) => axe.utils.matchesExpression(node, selector));
         return nodes.filter((node) => applies(node) && (!rule.excludeHidden || axe.commons.dom.isVisibleToScreenReaders(node)));
       };
       rule.run = (context, options, resolve, reject) => usual.run.call(rule, context, options, resolve, (/** @type {unknown} */ error) => {
@@ -168,7 +170,8 @@ globalThis.runScreened = (() => {
         reject(error);
       });
     }
-    const results = await run().finally(() => {
+    tree.standIn();
+    const results = await run(tree).finally(() => {
       Reflect.deleteProperty(document, 'createTreeWalker');
       for (const rule of axe._audit.rules) {
         delete rule.gather;

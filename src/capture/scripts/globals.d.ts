@@ -6,7 +6,7 @@ interface AxeCheck {
 }
 
 interface AxeNode {
-  node: { element?: Element; selector: (string | string[])[]; source: string; fromFrame: boolean };
+  node: { element?: Element; selector: (string | string[])[]; source: string | null; fromFrame: boolean };
   impact: string;
   any: AxeCheck[];
   all: AxeCheck[];
@@ -25,9 +25,14 @@ interface VirtualNode {
   actualNode: Element;
   parent?: VirtualNode | null;
   children: VirtualNode[];
-  attrNames: string[];
-  boundingClientRect: DOMRect;
-  props: { nodeName: string; nodeValue: string; id: string };
+  /** Ours: its children, once axe has set them or asked for them. */
+  knownChildren?: VirtualNode[];
+  nodeIndex: number;
+  shadowId?: string;
+}
+
+interface RunningContext {
+  frames: unknown[];
 }
 
 /** A rule as axe runs it. */
@@ -35,32 +40,45 @@ interface RunningRule {
   id: string;
   selector: string;
   excludeHidden: boolean;
-  gather?(context: unknown): VirtualNode[];
+  gather?(context: RunningContext): VirtualNode[];
   run?(context: unknown, options: unknown, resolve: Function, reject: Function): void;
 }
 
 /** What `screen::prove` sends. */
 interface Proof {
   tags: string;
+  annotated: number[];
   suspects: Record<string, number[]>;
 }
 
 declare var axe: {
+  VirtualNode: new (node: Node, parent: VirtualNode, shadowId?: string) => VirtualNode;
+  _cache: { get(key: 'regionlessNodes'): VirtualNode[]; set(key: string, value: unknown): void };
+  _selectorData: unknown;
   _audit: {
+    noHtml: boolean;
+    standards: { ariaAttrs: Record<string, { type: string }> };
     rules: RunningRule[];
     checks: Record<string, { evaluate(element: Element, options: unknown, node: VirtualNode): unknown; getOptions(): unknown }>;
   };
-  commons: { dom: Record<'isVisibleToScreenReaders' | 'isVisibleOnScreen', (node: VirtualNode) => boolean> };
+  commons: {
+    aria: { getAccessibleRefs(element: Element): Element[] };
+    dom: Record<'isVisibleToScreenReaders' | 'isVisibleOnScreen' | 'isFocusable', (node: VirtualNode) => boolean>
+      & Record<'isCurrentPageLink' | 'isSkipLink', (link: Element) => boolean>;
+  };
   version: string;
   getRules(): { ruleId: string; description: string; helpUrl: string }[];
-  addReporter(name: string, reporter: Function): void;
   externalAPIs(apis: { getElementInternals(): Promise<unknown[]> }): void;
   run(context: unknown, options: object): Promise<unknown>;
   runPartial(context: unknown, options: object): Promise<unknown>;
   finishRun(partials: unknown[], options: object): Promise<unknown>;
   utils: {
-    select(selector: string, context: unknown): VirtualNode[];
-    matches(node: VirtualNode, selector: string): boolean;
+    convertSelector(selector: string): unknown[];
+    matchesExpression(node: VirtualNode, expression: unknown): boolean;
+    getNodeFromTree(node: Node): VirtualNode;
+    getSelectorData(nodes: { actualNode: Element; children: never[] }[]): unknown;
+    getElementSource(element: Element | null): string;
+    isShadowRoot(node: Node): boolean;
     getScroll(element: Element): object | undefined;
     shadowSelect(selector: string | string[]): Element | null;
     getFrameContexts(context: unknown): { frameSelector: string | string[]; frameContext: unknown }[];
@@ -73,6 +91,8 @@ declare var webVitals: Record<
 >;
 
 declare var changedSinceSnapshot: () => boolean;
-declare var runScreened: <T>(run: () => Promise<T>, screens: boolean, proof: Proof | null) => Promise<T>;
+/** Makes a change of ours, which does not count as one since the snapshot. */
+declare var unnoticed: (change: () => void) => void;
+declare var runScreened: <T>(run: (tree?: LazyTree) => Promise<T>, proof: Proof | null) => Promise<T>;
 declare var testerAxe: object;
 declare var readVitals: () => object;
