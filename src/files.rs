@@ -116,7 +116,7 @@ fn draft(
 }
 
 fn pour(file: &File, fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>) -> io::Result<()> {
-    let mut writer = BufWriter::new(file);
+    let mut writer = BufWriter::with_capacity(1 << 18, file);
     fill(&mut writer).and_then(|()| writer.flush())
 }
 

@@ -6,6 +6,7 @@ use url::Url;
 
 use crate::capture::{PageCapture, Rendered};
 use crate::checks;
+use crate::dom::Node;
 use crate::dom::elements::anchors;
 use crate::model::{Elements, SitePage};
 use crate::scope::Scope;
@@ -47,7 +48,8 @@ impl Anchors {
     pub fn of(page: &Rendered) -> Self {
         let routes = page.routes.iter().filter_map(Url::fragment);
         let names = anchors(&page.dom).chain(page.scripted_anchors.iter().map(String::as_str)).chain(routes);
-        let fingerprint = digest(&format!("{} {}", page.dom.title(), page.dom.root().text()));
+        let shown = page.dom.root().descendants().filter(|node| node.is_visible()).filter_map(Node::characters);
+        let fingerprint = digest(&shown.fold(page.dom.title(), |all, text| all + text.trim_ascii()));
         Self { names: names.map(Into::into).collect(), scripted: page.dom.has_scripts(), fingerprint }
     }
 

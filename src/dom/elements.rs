@@ -26,7 +26,6 @@ pub fn read(dom: &Dom, selectors: &Selectors, scope: &Scope) -> Elements {
     };
 
     let mut elements = Elements::default();
-    let mut seen = HashSet::new();
     let mut forms = HashMap::new();
     for form in dom.elements().filter(|node| node.tag() == "form") {
         forms.insert(form.index, elements.forms.len());
@@ -44,10 +43,7 @@ pub fn read(dom: &Dom, selectors: &Selectors, scope: &Scope) -> Elements {
         let form = || forms.get(&labels.form_of(node)?.index).copied();
         if let Some(href) = destination(node) {
             let (is_external, text) = (!scope.contains(&href), labels.of(node));
-            let link = Link { href, text, is_external, is_action: is_marked_as_action(node) };
-            if seen.insert((link.href.clone(), link.text.clone(), link.is_action)) {
-                elements.links.push(link);
-            }
+            elements.links.push(Link { href, text, is_external, is_action: is_marked_as_action(node) });
         }
         if field_kind(node).is_some() {
             elements.inputs.push(field(node));
@@ -63,6 +59,9 @@ pub fn read(dom: &Dom, selectors: &Selectors, scope: &Scope) -> Elements {
             elements.dialogs.push(control(node));
         }
     }
+    let mut seen = HashSet::with_capacity(elements.links.len());
+    let mut is_first = Vec::from_iter(elements.links.iter().map(|link| seen.insert(link))).into_iter();
+    elements.links.retain(|_| is_first.next() == Some(true));
     elements
 }
 
@@ -92,27 +91,20 @@ pub fn destination(node: Node) -> Option<Url> {
 }
 
 fn is_marked_as_action(link: Node) -> bool {
-    let changes = |name| link.has(name) && !link.get(name).eq_ignore_ascii_case("get");
-    [
-        "data-method",
-        "data-turbo-method",
-        "data-confirm",
-        // Rails asks for a script in place of a page.
-        "data-remote",
-        "data-turbo-confirm",
-        "hx-post",
-        "hx-put",
-        "hx-patch",
-        "hx-delete",
-    ]
-    .into_iter()
-    .any(changes)
-        || link.get("onclick").contains("confirm(")
+    let says_so = |(name, value): (&str, &str)| match name {
+        // With `data-remote`, Rails asks for a script in place of a page.
+        "data-method" | "data-turbo-method" | "data-confirm" | "data-remote" | "data-turbo-confirm" | "hx-post"
+        | "hx-put" | "hx-patch" | "hx-delete" => !value.trim().eq_ignore_ascii_case("get"),
+        "onclick" => value.contains("confirm("),
+        _ => false,
+    };
+    let is_words = |node: Node| node.is_visible() && node.characters().is_some_and(|text| !text.trim().is_empty());
+    link.attributes().any(says_so)
         || link.is_named(pattern!(
             r"(^|[-_])(log-?out|sign-?out|delete|trash)(link|$|[-_](link|btn|button))|^submitdelete$"
         ))
-        || (link.descendants().any(|icon| icon.is_named(pattern!("log-?out|sign-?out|trash|delete")))
-            && link.text().is_empty())
+        || (!link.descendants().any(is_words)
+            && link.descendants().any(|icon| icon.is_named(pattern!("log-?out|sign-?out|trash|delete"))))
 }
 
 /// The type of a field that people can fill in.

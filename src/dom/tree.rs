@@ -108,6 +108,7 @@ impl<'a> Node<'a> {
     }
 
     /// In lower case. That of anything but an element begins with `#`.
+    #[inline]
     pub fn tag(self) -> &'a str {
         match self.data().kind {
             Kind::Element => self.dom.string(self.data().content),
@@ -134,8 +135,9 @@ impl<'a> Node<'a> {
         self.spans().iter().map(move |&[name, value]| (self.dom.string(name), self.dom.string(value)))
     }
 
+    #[inline]
     pub fn attribute(self, name: &str) -> Option<&'a str> {
-        let is_it = |[own, _]: &&[Span; 2]| own.range().len() == name.len() && self.dom.string(*own) == name;
+        let is_it = |[own, _]: &&[Span; 2]| self.dom.strings.as_bytes()[own.range()] == *name.as_bytes();
         self.spans().iter().find(is_it).map(|&[_, value]| self.dom.string(value))
     }
 
