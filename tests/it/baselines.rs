@@ -175,7 +175,7 @@ fn a_clock_on_every_page_is_caught_once_and_hides_no_change() {
     let site = Server::start(move |request| {
         let word = if request.path == "/9" && edits.load(Ordering::Relaxed) > 0 { "After" } else { "Before" };
         let clock =
-            format!("<footer><b id=took>{} ms</b></footer>", ticks.fetch_add(111, Ordering::Relaxed) % 899 + 100);
+            format!("<footer><b id=took>{} visits</b></footer>", ticks.fetch_add(111, Ordering::Relaxed) % 899 + 100);
         framed("Shop", &format!("<main><h1>{word}</h1></main>{clock}"))
     });
     let desk = Desk::new();

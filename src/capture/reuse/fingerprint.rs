@@ -9,6 +9,7 @@ use sha2::{Digest, Sha256};
 use url::Url;
 
 use crate::browser::{Tab, World};
+use crate::capture::screenshot::{Steadied, steady_times};
 use crate::compute::compute;
 use crate::dom::{Dom, Node};
 use crate::model::Accessibility;
@@ -23,7 +24,7 @@ pub struct Fingerprint {
     pub(super) address: String,
     /// Markup, layout, styles and state, without tokens and the digits of times.
     pub(super) content: String,
-    /// What else a screenshot depends on: those times, and the secrets that it must hide.
+    /// What else a screenshot depends on: those times as it shows them, and the secrets that it must hide.
     pub(super) looks: String,
     tokens: Vec<String>,
 }
@@ -54,11 +55,12 @@ impl Fingerprint {
         }
         let touched = tab.touched_style_files().await.ok()?;
         let unseen: Unseen = world.run(include_str!("../scripts/unseen-state.js"), (touched,)).await.ok()?;
+        let steadied = steady_times(world, false).await.ok()?;
         let (dom, site) = (dom.clone(), site.clone());
-        Some(compute(move || Self::of(&dom, &unseen, &(linked_css + &unseen.css), &site)).await)
+        Some(compute(move || Self::of(&dom, &unseen, &steadied, &(linked_css + &unseen.css), &site)).await)
     }
 
-    fn of(dom: &Dom, Unseen { css, state }: &Unseen, all_css: &str, site: &Site) -> Self {
+    fn of(dom: &Dom, Unseen { css, state }: &Unseen, steadied: &Steadied, all_css: &str, site: &Site) -> Self {
         let start = site.scope.start();
         let (mut content, mut shown, mut tokens) = (Sha256::new(), state.clone(), vec![]);
         let mut add = |bytes: &[u8]| content.update([&bytes.len().to_le_bytes(), bytes].concat());
@@ -79,8 +81,12 @@ impl Fingerprint {
             }
             match node.characters() {
                 Some(_) if parent.tag() == "script" && !node.is_visible() => {}
-                Some(text) if is_time(text, parent, &labels) => {
-                    times += text;
+                Some(text)
+                    if (steadied.contains_key(text) || is_time(text, parent)) && !is_in_a_name(parent, &labels) =>
+                {
+                    let pictured = steadied.get(text).map_or(text, String::as_str);
+                    times += pictured;
+                    shown += pictured;
                     add(text.replace(|c: char| c.is_ascii_digit(), "0").as_bytes());
                 }
                 Some(text) => {
@@ -111,10 +117,14 @@ impl Fingerprint {
     }
 }
 
+fn is_time(text: &str, element: Node) -> bool {
+    let looks_it = pattern!(r"^\s*(\d+([.,]\d+)? ?(ms|µs|s|sec)|\d\d?(:\d\d){1,2}( ?[ap]m)?)\s*$");
+    element.has("datetime") || looks_it.is_match(text)
+}
+
 /// Digits in a name could make it differ from a label or from another name, so those count. `labels` are the ids of
 /// the elements that name others.
-fn is_time(text: &str, element: Node, labels: &HashSet<&str>) -> bool {
-    let looks_it = pattern!(r"^\s*(\d+([.,]\d+)? ?(ms|µs|s|sec)|\d+ \w+ ago|\d\d?(:\d\d){1,2}( ?[ap]m)?)\s*$");
+fn is_in_a_name(element: Node, labels: &HashSet<&str>) -> bool {
     let is_name = |outer: Node| {
         let is_widget = pattern!("^(button|link|tab|option|treeitem|checkbox|radio|switch|menuitem|searchbox)")
             .is_match(outer.role());
@@ -122,7 +132,7 @@ fn is_time(text: &str, element: Node, labels: &HashSet<&str>) -> bool {
             || is_widget
             || labels.contains(outer.get("id"))
     };
-    (element.has("datetime") || looks_it.is_match(text)) && !element.lineage().any(is_name)
+    element.is_within(is_name)
 }
 
 /// Leaves out what changes with each visit or sign-in, where neither a visitor, axe nor a stylesheet reads it.

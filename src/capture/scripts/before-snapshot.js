@@ -1,4 +1,4 @@
-/** Readies the page for a snapshot, and defines changedSinceSnapshot(). Returns the number of its elements. */
+/** Readies the page for a snapshot, and defines changedSinceSnapshot() and unnoticed(). Returns the number of its elements. */
 (() => {
   // What is fading in counts as there. A long animation may be one that hides a message, so it runs on.
   for (const animation of document.getAnimations()) {
@@ -25,5 +25,10 @@
   }
   const moving = () => roots.some((root) => root.getAnimations().some((animation) => animation.playState === 'running'));
   globalThis.changedSinceSnapshot = () => (changed ||= matter(observer.takeRecords())) || moving();
+  globalThis.unnoticed = (change) => {
+    changed ||= matter(observer.takeRecords());
+    change();
+    observer.takeRecords();
+  };
   return count;
 });

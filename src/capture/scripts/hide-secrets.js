@@ -4,21 +4,26 @@
  */
 (secrets) => {
   const secretName = /pass(word|wd|code|phrase)|secret|token|api.?key|private.?key|one-time-code|cc-(number|csc)|\bt?otp\b/i;
+  /** @param {string | null | undefined} text */
+  const holdsOne = (text) => secrets.some((secret) => text?.includes(secret));
 
-  /** @type {Node[]} */
+  /** @type {(Document | ShadowRoot)[]} */
   const roots = [document];
   for (const root of roots) {
-    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
-    for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-      if (node instanceof Element && node.shadowRoot) roots.push(node.shadowRoot);
-      if (node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement) {
-        const { name, id, autocomplete, value, type } = node;
-        const holdsOne = secretName.test(`${name} ${id} ${autocomplete}`) || secrets.some((secret) => value.includes(secret));
-        if (value && holdsOne && !/submit|button|reset|hidden/.test(type)) node.style.setProperty('-webkit-text-security', 'disc', 'important');
-      } else if (node instanceof Text) {
-        const hidden = secrets.reduce((text, secret) => text.replaceAll(secret, '••••••••'), node.data);
-        if (hidden !== node.data && !node.parentElement?.matches('script, style')) node.data = hidden;
-      }
+    for (const element of root.querySelectorAll('*')) {
+      if (element.shadowRoot) roots.push(element.shadowRoot);
+    }
+    for (const field of /** @type {NodeListOf<HTMLInputElement>} */ (root.querySelectorAll('input, textarea'))) {
+      const { name, id, autocomplete, value, type } = field;
+      const isSecret = value && (secretName.test(`${name} ${id} ${autocomplete}`) || holdsOne(value));
+      if (isSecret && !/submit|button|reset|hidden/.test(type)) field.style.setProperty('-webkit-text-security', 'disc', 'important');
+    }
+    // Walking a long page takes far longer than searching its text.
+    if (secrets.length === 0 || !holdsOne((root instanceof Document ? root.documentElement : root)?.textContent)) continue;
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+    for (let text; (text = /** @type {Text | null} */ (walker.nextNode()));) {
+      const hidden = secrets.reduce((words, secret) => words.replaceAll(secret, '••••••••'), text.data);
+      if (hidden !== text.data && !text.parentElement?.matches('script, style')) text.data = hidden;
     }
   }
 };

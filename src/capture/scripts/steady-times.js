@@ -1,11 +1,20 @@
-/** Shows each relative time as "… ago", which reads the same in every run, or shows them as they were. */
-((/** @type {boolean} */ steady) => {
+/**
+ * Finds the texts with a time that differs in every run, and gives each with a form that does not, such as "… ago".
+ * @param {boolean} isShown Whether the page is to show those forms, until the next call.
+ */
+(isShown) => {
   const world = /** @type {{ steadied?: Map<Text, string> }} */ (globalThis);
-  for (const [text, original] of world.steadied ?? []) text.data = original;
+  for (const [text, original] of world.steadied ?? []) unnoticed(() => (text.data = original));
   const steadied = (world.steadied = new Map());
+  /** @type {[string, string][]} */
+  const found = [];
   // Walking a long page takes far longer than searching its text.
   const hint = /ago\b|just now|vor |il y a|hace |há |前/i;
-  if (!steady || !(hint.test(document.body?.textContent ?? '') || document.querySelector('[datetime]'))) return;
+  const footers = [...document.querySelectorAll('footer, [role=contentinfo], #footer, .footer')];
+  /** How long the server took, in a footer. */
+  const took = /\b\d+(([.,]\d+)? ?[mµ]s|[.,]\d+ ?s(ec(onds)?)?)\b/g;
+  const isTimed = footers.some((footer) => footer.textContent?.match(took));
+  if (!isTimed && !hint.test(document.body?.textContent ?? '') && !document.querySelector('[datetime]')) return found;
 
   /** A longer text is prose, whose times do not move. */
   const LONGEST = 100;
@@ -24,7 +33,8 @@
     if (/^\s*(now|yesterday|last \w+)\s*$/i.test(data) && owner?.matches('[datetime]')) return '… ago';
     // A link or a tooltip may hold only the span.
     if (onlySpan.test(data) && /^\s*ago\b/.test(owner?.nextSibling?.textContent ?? '')) return '…';
-    return forms.reduce((words, [form, steadily]) => words.replace(form, steadily), data);
+    const rest = isTimed && footers.some((footer) => footer.contains(owner)) ? data.replace(took, '…') : data;
+    return forms.reduce((words, [form, steadily]) => words.replace(form, steadily), rest);
   }
 
   /** @type {(Document | ShadowRoot)[]} */
@@ -36,8 +46,12 @@
       if (!(node instanceof Text) || node.data.trim().length > LONGEST) continue;
       const words = steadyForm(node, node.parentElement ?? (root instanceof ShadowRoot ? root.host : null));
       if (words === node.data || node.parentElement?.closest('script, style, textarea, pre, code, [contenteditable]')) continue;
+      found.push([node.data, words]);
+      if (!isShown) continue;
       steadied.set(node, node.data);
-      node.data = words;
+      const text = node;
+      unnoticed(() => (text.data = words));
     }
   }
-});
+  return found;
+};
