@@ -18,7 +18,7 @@ const MANY_ELEMENTS: usize = 50_000;
 /// The page as it is now, with the frames that are in scope. `for_contrast` costs more styles.
 pub async fn take(tab: &Tab, world: &World, scope: &Arc<Scope>, for_contrast: bool) -> Result<Dom, ProtocolError> {
     let too_large = |why: TooLarge| ProtocolError::TooLarge(why.to_string());
-    let elements = world.run(include_str!("scripts/before-snapshot.js"), ()).await?;
+    let elements = world.run(include_str!("scripts/before-snapshot.js"), (for_contrast,)).await?;
     Extent::default().with(elements, 1).check().map_err(too_large)?;
     if elements > MANY_ELEMENTS {
         tab.require_within_limits().await?;

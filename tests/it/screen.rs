@@ -66,7 +66,7 @@ const TRICKS: [&str; 40] = [
     "height: 40px; overflow: scroll; padding-bottom: 400px",
 ];
 /// Opening tags, each closed by its first word.
-const TAGS: [&str; 54] = [
+const TAGS: [&str; 56] = [
     "div",
     "div",
     "div",
@@ -118,6 +118,8 @@ const TAGS: [&str; 54] = [
     "label for=twin",
     "button id=twin disabled aria-labelledby=twin",
     "svg role=img",
+    "svg xml:lang=nonsense",
+    "span xml:lang=nonsense",
     "ol",
     "h3 role=none",
     "slot",
@@ -125,6 +127,9 @@ const TAGS: [&str; 54] = [
 /// The box of the light label holds the dark text, but none of its lines does.
 const KNOWN_TO_FOOL: &str = "<div style='background: #111; width: 300px'><label style='background: #fff'>Words<div>Block</div>\
     <span style='display: inline-block; color: #222'>Dark<br><br><br></span><div>Block</div>Words</label></div>";
+/// It changes no verdict, and must not turn the screen off.
+const SPINNER: &str =
+    "<style>@keyframes turn { to { rotate: 1turn } }</style><div style='animation: turn 1s infinite'></div>";
 const CUSTOM_ELEMENTS: &str = "
     const define = (name, set) => customElements.define(name, class extends HTMLElement { constructor() { super(); set(this) } });
     const shade = (html) => (host) => { host.attachShadow({ mode: 'open' }).innerHTML = html };
@@ -170,6 +175,7 @@ fn violations_are_those_of_unscreened_axe() {
         if seed % 4 != 2 {
             body = body.replace("<details", "<details open").replace("content-visibility: hidden", "");
         }
+        body += SPINNER;
         if seed == 1 {
             body += KNOWN_TO_FOOL;
         }

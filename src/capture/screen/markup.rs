@@ -13,9 +13,10 @@ const CONTAINERS: [&str; 19] = [
     "h5", "h6",
 ];
 
-/// The rules about ARIA attributes pass over what is hidden from screen readers.
+/// The rules about ARIA attributes pass over what is hidden from screen readers. An area goes by its image.
 pub fn may_misuse_aria(element: Node) -> bool {
-    is_annotated(element) && !element.is_within(|outer| outer.attribute("aria-hidden") == Some("true"))
+    let is_hidden = || element.is_within(|outer| outer.attribute("aria-hidden") == Some("true"));
+    is_annotated(element) && (element.tag() == "area" || !is_hidden())
 }
 
 pub fn may_hide_a_tab_stop(element: Node) -> bool {

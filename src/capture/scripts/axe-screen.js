@@ -147,7 +147,7 @@ globalThis.runScreened = (() => {
    * @param {Proof | null} proof
    */
   return async (run, proof) => {
-    if (!proof || changedSinceSnapshot()) return run();
+    if (!proof || document.contentType !== 'text/html' || changedSinceSnapshot()) return run();
     const tree = new LazyTree();
     if (tree.elements.map((element) => element.nodeName).join(' ').toLowerCase() !== proof.tags) return run();
 
@@ -171,14 +171,14 @@ globalThis.runScreened = (() => {
       });
     }
     tree.standIn();
-    const results = await run(tree).finally(() => {
-      Reflect.deleteProperty(document, 'createTreeWalker');
-      for (const rule of axe._audit.rules) {
-        delete rule.gather;
-        delete rule.run;
-      }
-    });
-    // A rule that throws has no verdicts, and the screen may be why it threw.
-    return hasStumbled ? run() : results;
+    const results = await run(tree).catch(() => null);
+    for (const override of ['createTreeWalker', 'querySelectorAll']) Reflect.deleteProperty(document, override);
+    Reflect.deleteProperty(document.documentElement, 'childNodes');
+    for (const rule of axe._audit.rules) {
+      delete rule.gather;
+      delete rule.run;
+    }
+    // What throws has no verdicts, and the screen may be why it threw.
+    return results && !hasStumbled ? results : run();
   };
 })();

@@ -17,7 +17,7 @@ class LazyTree {
     this.elements = [...document.querySelectorAll('*')];
     if (document.querySelector('slot') || this.elements.some((element) => element.shadowRoot)) {
       this.elements = from(document.documentElement);
-      this.#roots.push(...this.elements.flatMap((element) => this.#shadowOf(element) ?? []));
+      this.#roots = [document, ...this.elements.flatMap((element) => this.#shadowOf(element) ?? [])];
     }
     this.elements.forEach((element, place) => this.#places.set(element, place));
   }
@@ -113,18 +113,26 @@ class LazyTree {
   /** @param {VirtualNode} root */
   #answerSearches(root) {
     this.#made.set(root.actualNode, root);
-    axe._cache.set('nodeMap', {
-      get: (/** @type {Node} */ node) => (this.#places.has(node) || node instanceof Text ? this.virtual(node) : this.#made.get(node)),
-      set: (/** @type {Node} */ node, /** @type {VirtualNode} */ made) => this.#made.set(node, made),
-    });
-    /** axe looks nodes up by `tag`, `[attribute]` or `*`, and each of those is a selector. */
+    /** What is not drawn has no node. @param {Node | null} node @returns {VirtualNode | undefined} */
+    const get = (node) => {
+      if (!node) return undefined;
+      if (this.#places.has(node) || this.#made.has(node)) return this.virtual(node);
+      return node instanceof Text ? get(this.parentOf(node))?.children.find((child) => Object.is(child.actualNode, node)) : undefined;
+    };
+    axe._cache.set('nodeMap', { get, set: this.#made.set.bind(this.#made) });
+    /** axe looks nodes up by `tag`, `[attribute]` or `*`, which are selectors. In SVG, this one has a namespace. @param {string} key */
+    const having = (key) => (key === '[xml:lang]' ? this.find('[xml\\:lang], [*|lang]').filter((element) => element.hasAttribute('xml:lang')) : this.find(key));
     const bySelector = new Proxy(/** @type {Record<string, VirtualNode[]>} */ ({}), {
-      get: (known, /** @type {string} */ key) => (known[key] ??= this.find(key.replace(':', '\\:')).map(this.virtual)),
+      get: (known, /** @type {string} */ key) => (known[key] ??= having(key).map(this.virtual)),
     });
     const children = this.#drawnIn(root.actualNode).map(this.virtual);
     // axe first walks the tree for its index of names, which `indexNames` makes when it is known whose are wanted.
+    const showNothing = () => {
+      this.#narrowNextSearch(':root');
+      return [];
+    };
     Object.defineProperties(root, {
-      children: { get: () => (axe._selectorData ? children : (this.#narrowNextSearch(':root'), [])), set() {} },
+      children: { get: () => (axe._selectorData ? children : showNothing()), set() {} },
       _selectorMap: { get: () => bySelector, set() {} },
       _hasShadowRoot: { get: () => this.#roots.length > 1, set() {} },
     });

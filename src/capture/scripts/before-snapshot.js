@@ -1,9 +1,19 @@
-/** Readies the page for a snapshot, and defines changedSinceSnapshot() and unnoticed(). Returns the number of its elements. */
-(() => {
+/**
+ * Readies the page for a snapshot, and defines changedSinceSnapshot() and unnoticed(). Returns the number of its elements.
+ * @param {boolean} holdsStill Whether to pause endless animations, so that axe sees the moment that the snapshot does.
+ */
+(holdsStill) => {
   // What is fading in counts as there. A long animation may be one that hides a message, so it runs on.
   for (const animation of document.getAnimations()) {
     const end = Number(animation.effect?.getComputedTiming().endTime);
-    if (animation.playState === 'running' && animation.playbackRate && end <= 2000) animation.finish();
+    if (animation.playState !== 'running') continue;
+    if (animation.playbackRate && end <= 2000) animation.finish();
+    if (holdsStill && end === Infinity) {
+      const { currentTime } = animation;
+      animation.pause();
+      // Without this, it would pause only at the next frame.
+      if (currentTime !== null) animation.currentTime = currentTime;
+    }
   }
 
   let changed = false;
@@ -31,4 +41,4 @@
     observer.takeRecords();
   };
   return count;
-});
+};
