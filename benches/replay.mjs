@@ -11,7 +11,7 @@ for (const [name, file] of Object.entries({ pydocs: 'tutorial.txt', gitea: 'sign
   const { url, password = '' } = site(name);
   Object.assign(process.env, { SITE: name, URL: url, PASSWORD: password, RUN: `r${Date.now()}` });
   const commands = {
-    ours: [tester, 'test', `${here}/tests/${name}/${file}`, '--url', url, '--knowledge-only', '--json'],
+    ours: [tester, 'test', `${here}/tests/01/${name}/${file}`, '--url', url, '--knowledge-only', '--json'],
     runner: [peer, 'playwright-test'],
     script: [peer, 'playwright-script'],
   };

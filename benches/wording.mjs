@@ -1,4 +1,4 @@
-// Runs sets of plain-language tests on the five sites with no model. With --broken, each test's feature is broken by
+// Runs the sets of plain-language tests in tests/ on the five sites with no model. With --broken, each test's feature is broken by
 // a proxy, and every test must fail. The tests write to the sites.
 //
 //   node benches/wording.mjs [--broken] [SET...]
@@ -51,12 +51,12 @@ async function faultyProxy(origin, fault) {
   return proxy;
 }
 
-for (const set of positionals.length ? positionals : broken ? ['tests'] : readdirSync(here).filter((name) => name.startsWith('tests'))) {
+for (const set of positionals.length ? positionals : broken ? ['01'] : readdirSync(`${here}/tests`)) {
   const results = [];
   for (const name of ['pydocs', 'gitea', 'django', 'wordpress', 'pocketbase']) {
     const { url } = site(name);
     // This also learns the steps, so the broken site meets a replay.
-    const healthy = await run(`${here}/${set}/${name}`, url);
+    const healthy = await run(`${here}/tests/${set}/${name}`, url);
     results.push(...(!broken ? healthy : await Promise.all(healthy.map(async (test) => {
       if (test.status !== 'passed') return { ...test, status: 'not passing when healthy' };
       const proxy = await faultyProxy(url, faults[test.name]);

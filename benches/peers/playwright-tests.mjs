@@ -1,4 +1,4 @@
-// Three tests of benches/tests, written by hand for Playwright with the locators that tester finds.
+// Three tests of benches/tests/01, written by hand for Playwright with the locators that tester finds.
 export const tests = {
   async pydocs(page, url) {
     await page.goto(url);
