@@ -7,7 +7,7 @@ use tokio::time::Instant;
 use super::conversation::{Outline, Part, Setbacks};
 use super::forms::upload_folders;
 use super::grammar::{Claim, Intent, Quotes};
-use super::session::{Session, expects, intents_of, is_conditional};
+use super::session::Session;
 use super::variables::reference;
 use super::{Instruction, Role};
 use crate::browser::Chord;
@@ -53,17 +53,17 @@ impl Session<'_> {
         self.log.line().resolved_by = Some(Means::Model);
         // "Check the pricing page" and "verify that a user can sign up" cannot be judged from where the browser is.
         let is_errand = pattern!(r"^(?:test|check) (?:out )?(?:the )?[a-z -]+ (?:page|flow|feature|form)(?: on \S+| works)?$|\b(?:can|able to) (?:[a-z]+ly )?(?:add|create|sign|log|search|submit|buy|edit|delete|open|reach|register|upload)\b").is_match(&line.text);
-        if !expects(line) || is_errand {
+        if !line.expects() || is_errand {
             self.work_out(line, self.test.instructions.get(at + 1)).await?;
         }
         let mut later = self.test.instructions[at + 1..]
             .iter()
             .filter(|line| line.phase != Phase::After && line.role != Role::Aside);
-        let is_checked_later = later.any(|line| match intents_of(line) {
+        let is_checked_later = later.any(|line| match line.intents() {
             Some(intents) => intents.iter().any(|intent| matches!(intent, Intent::Expect(_))),
             None => true,
         });
-        let needs_proof = expects(line) || !(is_checked_later || line.phase == Phase::After || is_conditional(line));
+        let needs_proof = line.expects() || !(is_checked_later || line.phase == Phase::After || line.is_conditional());
         match self.settle_debts(stale).await? {
             false if needs_proof && !self.has_proof(line) => self.judge(line).await,
             _ => Ok(()),
@@ -71,7 +71,7 @@ impl Session<'_> {
     }
 
     fn has_proof(&mut self, line: &Instruction) -> bool {
-        !expects(line)
+        !line.expects()
             && self
                 .log
                 .line()
@@ -82,7 +82,7 @@ impl Session<'_> {
 
     /// Whether a line is an expectation that the grammar can decide, and that holds now.
     async fn is_met(&mut self, line: Option<&Instruction>) -> bool {
-        let intents = line.and_then(intents_of).unwrap_or_default();
+        let intents = line.and_then(Instruction::intents).unwrap_or_default();
         let [Intent::Expect(claim @ (Claim::Shown(_) | Claim::Plain(_) | Claim::Page(_)))] = &intents[..] else {
             return false;
         };
@@ -306,7 +306,7 @@ impl Session<'_> {
             !steps.iter().any(|step| matches!(&step.target, Some(Target::Described(used)) if used.name == link.name))
         };
         match steps.last() {
-            None if !is_conditional(line) && !expects(line) => Some("nothing has been done for the step yet".into()),
+            None if !line.is_conditional() && !line.expects() => Some("nothing has been done for the step yet".into()),
             Some(last) if last.action == Action::Fill && !only_fills => {
                 Some("what was typed has not been submitted".into())
             }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Test;
-use super::grammar::{Kind, Reading, Style, Thing};
+use super::grammar::{Certainty, Kind, Thing};
 use super::ground::{Answer, Found, Purpose};
 use super::intents::password_field;
 use super::session::{Halt, Session};
@@ -14,19 +14,7 @@ use crate::text::pattern;
 
 impl Session<'_> {
     pub(super) async fn set(&mut self, thing: &Thing, text: &str) -> Result<(), Halt> {
-        // In "the group name", the last word is the field's name on a page about groups.
-        let short = |reading: &Reading| {
-            let is_plain = reading.style != Style::Literal && reading.within.is_none() && reading.near.is_none();
-            let name =
-                reading.name.as_deref().filter(|_| is_plain && reading.kind.is_none_or(|kind| kind == Kind::Field))?;
-            let (owner, name) = name.split_once(' ')?;
-            let page = Reading { name: Some(owner.into()), kind: Some(Kind::Page), ..Reading::default() };
-            let is_general = pattern!("^(?:new|issue|post|article|page|record|item|task)$").is_match(owner);
-            Some(Reading { name: Some(name.into()), within: (!is_general).then(|| page.into()), ..reading.clone() })
-        };
-        let readings = thing.readings.iter().cloned().chain(thing.readings.iter().find_map(short)).collect();
-        let thing = Thing { readings, ..thing.clone() };
-        let field = self.ground(&thing, Purpose::Set).await?;
+        let field = self.ground(thing, Purpose::Set).await?;
         let action = match &*field.kind {
             "select" => Action::Select,
             "checkbox" | "radio" if pattern!("^(?:on|yes|true|checked|enabled)$").is_match(text) => Action::Check,
@@ -96,7 +84,7 @@ impl Session<'_> {
         };
         let password = password.or(known_password).or_else(usual);
         let (name, password) = name.or(known.map(|(name, _)| name)).zip(password).ok_or(Stop::Error(fix.into()))?;
-        let unnamed = Thing { words: "the sign-in form".into(), ..Thing::the_last_one() };
+        let unnamed = Thing { words: "the sign-in form".into(), certainty: Certainty::Named, ..Thing::the_last_one() };
         if !self.view().await?.asks_password {
             let way_in = Thing::known_as(Some(Kind::Link), &["log in"]);
             let form_or_way = async || {

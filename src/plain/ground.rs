@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::grammar::Thing;
+use super::grammar::{Certainty, Thing};
 use super::session::{Halt, Session};
 use crate::model::Locator;
 use crate::scenario::{Stop, with_finder};
@@ -42,7 +42,7 @@ pub enum Purpose {
 #[serde(tag = "outcome", rename_all = "lowercase")]
 pub enum Answer {
     Found(Found),
-    /// With what was looked for.
+    /// With what was looked for, which is `loose` if the page may have it under other words.
     Absent(Found),
     Several {
         rivals: Vec<String>,
@@ -74,7 +74,7 @@ pub struct View {
     pub title: String,
     pub headings: Vec<String>,
     pub has_dialog: bool,
-    /// Its body's, which often say what sort of page it is.
+    /// Its body's and its main part's, which often say what sort of page it is.
     pub classes: Vec<String>,
     pub text: String,
     pub asks_password: bool,
@@ -101,6 +101,17 @@ impl View {
 
     pub fn shows(&self, words: &str) -> bool {
         self.text.to_lowercase().contains(&crate::text::squeeze(words).to_lowercase())
+    }
+}
+
+/// A step fails for lack of something only if it has surely been understood.
+pub fn absence_of(thing: &Thing, may_be_there: bool, why: String) -> Halt {
+    match thing.certainty {
+        _ if may_be_there => Halt::Unmatched(why),
+        // A quoted name is the page's own, so there is nothing for a model to work out.
+        Certainty::Quoted => Stop::Failed(why).into(),
+        Certainty::Named | Certainty::Described => Halt::Missing(why),
+        Certainty::Vague => Halt::unsure(why),
     }
 }
 
@@ -132,7 +143,10 @@ impl Session<'_> {
     /// Asks once: the page and, if it lacks the thing, its frames of other origins.
     pub async fn ask(&self, thing: &Thing, purpose: Purpose) -> Result<Answer, Stop> {
         let script = if matches!(purpose, Purpose::See | Purpose::Lack | Purpose::Count) { &SIGHT } else { &GROUND };
-        let question = json!({ "purpose": purpose, "readings": thing.readings, "typedInto": self.typed_into });
+        let last = self.last.as_ref().and_then(|found| found.locator.as_ref());
+        let mut question =
+            json!({ "purpose": purpose, "readings": thing.readings, "typedInto": self.typed_into, "last": last });
+        question["isDescribed"] = (thing.certainty <= Certainty::Described).into();
         let question = self.log.vault.reveal(&question);
         let answer = self.inquire(script, &question).await?;
         if matches!(answer, Answer::Absent(_)) {
@@ -158,7 +172,7 @@ impl Session<'_> {
             Ok(answer) = until(|answer| matches!(answer, Answer::Found(found) if !found.loose)) => return Ok(answer),
             calm = self.play.calm_down() => calm?,
         }
-        if (thing.is_concrete() || thing.is_the_last_one())
+        if (thing.certainty > Certainty::Vague || thing.is_the_last_one())
             && let Ok(answer) = until(|answer| !matches!(answer, Answer::Absent(_))).await
         {
             return Ok(answer);
@@ -172,6 +186,12 @@ impl Session<'_> {
 
         let is_field = |found: &&Found| !matches!(&*found.kind, "a" | "button" | "submit" | "");
         match (thing.is_the_last_one(), purpose) {
+            (true, Purpose::Point | Purpose::Locate)
+                if let (None, Some(seen)) = (&self.last, self.last_seen.clone()) =>
+            {
+                self.is_repeatable = false;
+                return Box::pin(self.ground(&seen, purpose)).await;
+            }
             (true, Purpose::Point | Purpose::Tick | Purpose::State | Purpose::Locate | Purpose::Choose) => {
                 return self.last.clone().ok_or(Halt::unsure("it is not clear what “it” is"));
             }
@@ -188,10 +208,8 @@ impl Session<'_> {
         match answer {
             Answer::Found(found) => {
                 let is_plain = |locator: &Locator| locator.within.is_none() && locator.nth.is_none();
-                let is_placed = thing
-                    .readings
-                    .iter()
-                    .any(|one| one.within.is_some() || one.near.is_some() || one.nth.is_some() || one.name.is_none());
+                let is_placed =
+                    thing.readings.iter().any(|one| !one.within.is_empty() || one.nth.is_some() || one.name.is_none());
                 self.is_repeatable &=
                     !is_placed && !thing.is_the_last_one() && found.locator.as_ref().is_some_and(is_plain);
                 self.last = Some(found.clone());
@@ -201,10 +219,9 @@ impl Session<'_> {
                 why: format!("{} could be any of several elements: “{}”", thing.words, rivals.join("”, “")),
                 wording: Some("Say which, as in: Click the first \"Edit\" link, or Click \"Edit\" in the row for Ann"),
             }),
-            Answer::Absent(_) | Answer::Tucked { .. } if thing.is_concrete() => {
+            Answer::Absent(_) | Answer::Tucked { .. } if thing.certainty > Certainty::Vague => {
                 let why = format!("nothing on {} matches {}", self.view().await?.path, thing.words);
-                // A quoted name is the page's own, so there is nothing for a model to work out.
-                Err(if thing.is_quoted() { Stop::Failed(why).into() } else { Halt::Missing(why) })
+                Err(absence_of(thing, !matches!(answer, Answer::Absent(Found { loose: false, .. })), why))
             }
             _ => Err(Halt::unsure(format!("it is not clear which element is meant by {}", thing.words))),
         }

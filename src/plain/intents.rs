@@ -2,7 +2,7 @@
 
 use super::grammar::{Intent, Kind, Thing, parts};
 use super::ground::{Answer, Purpose};
-use super::session::{Halt, Session, expects, intents_of};
+use super::session::{Halt, Session};
 use super::{Instruction, forms};
 use crate::capture::consent;
 use crate::model::{Action, Locator, Step};
@@ -183,8 +183,8 @@ impl Session<'_> {
         self.withdraw_answer();
         let next = self.test.instructions[at + 1..]
             .iter()
-            .find(|line| !expects(line) && !pattern!("screenshot").is_match(&line.text));
-        let answer = intents.and_then(answer_in).or_else(|| answer_in(intents_of(next?)?.get(..1)?));
+            .find(|line| !line.expects() && !pattern!("screenshot").is_match(&line.text));
+        let answer = intents.and_then(answer_in).or_else(|| answer_in(next?.intents()?.get(..1)?));
         if let Some((accept, text)) = answer {
             self.early_answer = Some(self.log.result.steps.len());
             self.act_on(if accept { Action::AcceptDialog } else { Action::DismissDialog }, None, text.as_deref())

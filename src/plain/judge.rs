@@ -6,7 +6,7 @@ use serde_json::json;
 use super::Instruction;
 use super::conversation::Setbacks;
 use super::grammar::Quotes;
-use super::session::{Session, expects};
+use super::session::Session;
 use crate::model::{Action, Assertion, Check, Means};
 use crate::scenario::Stop;
 use crate::scenario::generator::{object, one_of};
@@ -33,7 +33,7 @@ impl Session<'_> {
         self.calm_down().await?;
         self.require_a_page()?;
         let is_about_earlier = pattern!(r"^(?:if|report|otherwise)\b").is_match(&line.text);
-        let expectation = match expects(line) {
+        let expectation = match line.expects() {
             true if is_about_earlier => format!("the earlier steps have worked, as this asks: {}", line.text),
             true => line.text.clone(),
             false => format!("this step has worked: {}", line.text),
@@ -113,7 +113,7 @@ impl Session<'_> {
             Check::TitleContains => !view.title.contains(evidence),
             _ => !view.shows(evidence),
         });
-        let is_about_change = !expects(line) || pattern!(r"\b(?:was|were|been|now|new|works?|worked|success\w*|succeed\w*|went|added|created|saved|updated|sent|submitted|placed)\b").is_match(&masked);
+        let is_about_change = !line.expects() || pattern!(r"\b(?:was|were|been|now|new|works?|worked|success\w*|succeed\w*|went|added|created|saved|updated|sent|submitted|placed)\b").is_match(&masked);
         let troubled = pattern!(
             r"\b(?:error|fail(?:s|ed)?|invalid|incorrect|wrong|declined|denied|unable|sorry|not|no|cannot|required|reject\w*|refus\w*|warn\w*|empty)\b|n't"
         );
@@ -125,7 +125,7 @@ impl Session<'_> {
         let numbers = pattern!(r"\b\d+(?:[.,]\d+)?\b").find_iter(&masked).map(|number| number.as_str());
         match check {
             _ if pattern!(r"\b(?:looks?|feels?|seems?|professional|attractive|layout|design|aligned|colou?rs?|readable|sorted|ordered|intuitive)\b").is_match(&masked) => Some("that is a matter of judgement"),
-            _ if expects(line) && !quotes.texts().chain(numbers).all(has) => Some("its check leaves out something that the step names"),
+            _ if line.expects() && !quotes.texts().chain(numbers).all(has) => Some("its check leaves out something that the step names"),
             Check::TextNotShown if !is_denial || !(step.contains(evidence) || self.earlier.iter().any(|(_, view)| view.shows(evidence))) => Some("its check is for the absence of words that were never there"),
             Check::TextNotShown => None,
             Check::ValueEquals if !pattern!(r"\b(?:field|input|box|value|filled|select\w*|dropdown)\b").is_match(step) => Some("what a field holds proves nothing"),

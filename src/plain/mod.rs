@@ -20,17 +20,23 @@ pub(crate) mod api;
 pub(crate) mod artifacts;
 mod claims;
 mod conversation;
+mod deeds;
 mod explore;
 mod formats;
 mod forms;
 mod grammar;
 mod ground;
+mod instruction;
 mod intents;
 mod judge;
 pub mod learned;
 pub(crate) mod log;
+mod moves;
+mod pages;
 mod replay;
 pub(crate) mod session;
+mod showing;
+mod soundness;
 mod suite;
 mod tags;
 mod variables;
@@ -40,9 +46,10 @@ use std::path::PathBuf;
 pub use api::openapi::import_api;
 pub use artifacts::{MANIFEST, Manifest, TestFiles};
 pub(crate) use conversation::Counsel;
+pub(crate) use instruction::{Instruction, Role};
 pub use suite::{Source, Suite};
 
-use crate::model::{Phase, Scenario};
+use crate::model::Scenario;
 use crate::settings::Confinement;
 use variables::Vault;
 
@@ -81,28 +88,4 @@ pub(crate) enum Kind {
     Api,
     /// A scenario file, which has nothing to resolve.
     Plan(Box<Scenario>),
-}
-
-/// One step, in its writer's words.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Instruction {
-    pub text: String,
-    /// Its file and line.
-    pub place: String,
-    pub phase: Phase,
-    pub role: Role,
-}
-
-/// What a step's place in its file says about it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Role {
-    Step,
-    /// After "Given".
-    Premise,
-    /// Under a heading such as "Expected result".
-    Expectation,
-    /// Prose around the steps, which is background unless it is plainly a step.
-    Aside,
-    /// A whole mission that leaves the way to the model.
-    Exploration,
 }

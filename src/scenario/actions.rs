@@ -102,7 +102,7 @@ impl Play<'_> {
                 self.tab.note_input();
             }
             Back => self.go_through_history(-1).await?,
-            Reload => self.go_through_history(0).await?,
+            Reload => self.reload().await?,
             Forward => self.go_through_history(1).await?,
             Request | Extract => return Err(Stop::Error("it is for API tests only".into())),
             Resize => self.tab.resize(&value.parse().map_err(Stop::Error)?).await?,
@@ -145,6 +145,15 @@ impl Play<'_> {
     async fn go_through_history(&self, steps: i8) -> Result<(), Stop> {
         self.tab.go_through_history(steps).await?;
         self.calm_down().await
+    }
+
+    /// It has begun once the old document has gone.
+    async fn reload(&self) -> Result<(), Stop> {
+        let old = self.tab.own_world().await?;
+        self.tab.go_through_history(0).await?;
+        self.until(async || Ok(old.load("0").await.err().ok_or("the page did not load again".to_owned())))
+            .await
+            .map(drop)
     }
 
     async fn before_input(&mut self) -> Result<(), Stop> {

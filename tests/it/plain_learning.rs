@@ -1,5 +1,6 @@
 //! `tester test` with a mock model: learning, replay, repair and secrets.
 
+use std::process::Command;
 use std::sync::{Arc, Mutex};
 
 use base64::Engine;
@@ -116,6 +117,70 @@ fn a_broken_locator_is_repaired_shown_and_saved() {
         assert_eq!(model.server.requests().len(), calls * 2);
         assert!(desk.tester(&["history", "list"]).stdout.contains("repaired from: click button “Store”"));
     }
+}
+
+#[test]
+fn words_that_have_fitted_before_fail_when_they_no_longer_do() {
+    let (desk, (site, change)) = (Desk::new(), changing(SAVE));
+    desk.prompt(&site, "Click the save button", &["--no-ai"]).ended(Passed, "");
+    change("<button>Delete</button>");
+    desk.prompt(&site, "Click the save button", &["--no-ai", "--step-timeout", "500"]).ended(Failed, "save button");
+}
+
+/// A limit on the size of files kills the program in the middle of a write or, if it ignores that, is a full disk.
+#[test]
+fn a_kill_or_a_full_disk_leaves_a_learned_step_whole() {
+    for (on_limit, is_killed) in [("-", true), ("''", false)] {
+        let running = Arc::new(Mutex::new(None::<u32>));
+        let to_limit = running.clone();
+        let site = Server::start(move |request| {
+            if let Some(id) = to_limit.lock().unwrap().filter(|_| request.path == "/saved") {
+                let limiting =
+                    Command::new("prlimit").args(["--fsize=100", "--core=0", "--pid", &id.to_string()]).status();
+                assert!(limiting.unwrap().success());
+            }
+            page("Tasks", "<button onclick=\"fetch('/saved').then(() => this.after('Stored'))\">Save</button>")
+        });
+        let (desk, words) = (Desk::new(), "Click Save. Verify \"Stored\" is shown");
+        desk.prompt(&site, words, &["--no-ai"]).ended(Passed, "");
+        edit_lessons(&desk, "\"name\": \"Save\"", "\"name\": \"Store\"");
+        let before = desk.tester(&["history", "list", "--json"]).stdout;
+
+        let mut command = desk.prepare(Command::new("sh"));
+        command.args(["-c", &format!("trap {on_limit} XFSZ; exec \"$@\""), "sh", env!("CARGO_BIN_EXE_tester")]);
+        let child = command.args(["test", words, "--url", &site.origin, "--no-ai"]).spawn().unwrap();
+        *running.lock().unwrap() = Some(child.id());
+        assert_eq!(child.wait_with_output().unwrap().status.code().is_none(), is_killed);
+        *running.lock().unwrap() = None;
+
+        let files = desk.path(".tester/learned").read_dir().unwrap().flatten();
+        assert_eq!(files.filter(|file| file.metadata().unwrap().len() == 100).count(), usize::from(is_killed));
+        assert_eq!(desk.tester(&["history", "list", "--json"]).expect(0).stdout, before);
+        desk.prompt(&site, words, &["--no-ai"]).ended(Passed, "");
+        assert_eq!(desk.prompt(&site, words, &["--no-ai"]).means()[0], Means::Learned);
+    }
+}
+
+#[test]
+fn two_runs_in_one_folder_keep_each_other_s_steps() {
+    // Neither gets its page until both have begun.
+    let both = std::sync::Barrier::new(2);
+    let site = Server::start(move |request| {
+        if request.path == "/together" {
+            both.wait();
+        }
+        page("Tasks", "<button>One</button><button>Two</button><button>Both</button>")
+    });
+    let desk = Desk::new();
+    std::thread::scope(|threads| {
+        for name in ["One", "Two"] {
+            let (desk, site, words) = (&desk, &site, format!("Go to /together. Click {name}. Click Both"));
+            threads.spawn(move || _ = desk.prompt(site, &words, &["--no-ai"]).ended(Passed, ""));
+        }
+    });
+    let lessons: Vec<serde_json::Value> = desk.tester(&["history", "list", "--json"]).json();
+    let steps: Vec<_> = lessons.iter().map(|lesson| &lesson["step"]).collect();
+    assert_eq!(steps, ["Click Both", "Click One", "Click Two"]);
 }
 
 #[test]

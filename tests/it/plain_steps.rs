@@ -77,14 +77,10 @@ fn loose_wording_proves_no_less() {
         ("<label>Name <input value=Ann></label>", "The Name field is not empty", Passed),
         ("<label>Name <input></label>", "The Name field is not empty", Failed),
         ("<p role=alert>Error: no database</p>", "Ensure the page does not show an error", Failed),
-        ("<label>Name <input></label>", "Enter the company name \"Acme\"", Failed),
-        ("<p>Draft saved", "Verify \"Draft saved\" is shown. Report SUCCESS if the draft was saved", Passed),
-        ("<p>Draft saved", "Verify \"Draft saved\" is shown. Report SUCCESS if the draft was published", Error),
+        ("<label>Name <input></label>", "Enter the company name \"Acme\"", Error),
         (clobbered, "Verify Ann is in the form. Verify Ann is in the team section", Passed),
         ("<header>Hi Ann</header>", "The header greets the user with \"Hi Ann\"", Passed),
         ("<header>Shop</header><p>Hi Ann", "The header greets the user with \"Hi Ann\"", Failed),
-        ("<p>Tea", "Wait for the magic to happen. Verify Tea is shown", Passed),
-        ("<p>Tea", "Verify Tea is shown. Wait for the magic to happen", Error),
         (columns, "Verify Ann is in the Owner column", Passed),
         (columns, "Verify Bob is in the Owner column", Failed),
         (users, "Verify exactly two users are listed", Passed),
@@ -97,11 +93,91 @@ fn loose_wording_proves_no_less() {
 }
 
 #[test]
+fn a_step_fails_only_if_it_was_surely_understood() {
+    let form =
+        "<h1>Posts</h1><label>Find <input></label><label>Topic <input></label><button>Send</button><p>Hello, Ann";
+    judge(&[
+        (form, "Type tea into the lookup box", Error),
+        (form, "Type tea into the \"Lookup\" box", Failed),
+        (form, "Type tea into the password field", Failed),
+        (form, "Click the dispatch button", Error),
+        (form, "Click the Dispatch button", Failed),
+        (form, "Verify the greeting text is shown", Error),
+        (form, "Verify Account details are shown", Error),
+        (form, "Welcome message is shown", Error),
+        (form, "Verify Welcome back is shown", Failed),
+        (form, "Verify the confirmation page is shown", Error),
+        (form, "Verify the Billing page is shown", Failed),
+        (form, "Type tea into the post topic field. The Topic field holds \"tea\"", Passed),
+    ]);
+}
+
+#[test]
+fn a_summary_or_a_wait_rests_only_on_what_it_says() {
+    let saving =
+        "<h1>Drafts</h1><button onclick=\"out.textContent = 'Draft saved'\">Save</button><p id=out role=status></p>";
+    let adding = "<h1>New post</h1><label>Title <input id=t></label><button onclick='this.after(t.value)'>Add</button><button>Drop</button>";
+    let links = "<a href=/a>Cart</a> <a href=/b>Help</a><p>Tea";
+    judge(&[
+        (saving, "Click Save. Report SUCCESS if the draft was saved", Passed),
+        (saving, "Click Save. Verify \"Draft saved\" is shown. Report SUCCESS if the draft was published", Error),
+        (saving, "Click Save. Report SUCCESS if the invoice was saved", Error),
+        (adding, "Type Tea into Title and click Add. Report SUCCESS if the post was created", Passed),
+        (
+            adding,
+            "Type Tea into Title and click Drop. Verify \"New post\" is shown. Report SUCCESS if the post was created",
+            Error,
+        ),
+        (adding, "Type Tea into Title and click Add. Verify the new post is shown", Passed),
+        (adding, "Type Tea into Title and click Drop. Verify the new post is shown", Failed),
+        (links, "Verify the \"Cart\" link is shown. Report SUCCESS if the link is there", Passed),
+        (links, "Verify the \"Cart\" link is shown. Report SUCCESS if the cart is shown", Error),
+        (links, "Verify Tea is shown. Report SUCCESS if the link is there", Error),
+        (links, "Verify Tea is shown. Report SUCCESS if the search worked", Error),
+        (links, "Wait for the catalogue to load. Verify Tea is shown", Passed),
+        (links, "Wait for the receipt to appear. Verify Tea is shown", Error),
+        (links, "Verify Tea is shown. Wait for the catalogue to load", Error),
+        ("<p>Version 3.11.2", "Verify \"Version 3.11\" is shown", Failed),
+        ("<p>Version 3.11. New!", "Verify \"Version 3.11\" is shown", Passed),
+    ]);
+}
+
+#[test]
+fn a_kind_a_place_and_a_part_are_all_checked() {
+    let fields = "<input aria-label=Name><textarea aria-label=Note></textarea>";
+    let forms = "<form class=signup><input aria-label=Email></form><form class=search><input aria-label=Word></form>";
+    let rows = "<table><tr><td>Ann<td>Owner<tr><td>Bob<td>Guest</table>";
+    let tabs = "<a href=/a class=active>Code</a> <a href=/b>Issues</a>";
+    judge(&[
+        (fields, "Type Hi into the text area. The Note field holds \"Hi\". The Name field is empty", Passed),
+        (fields, "Verify the \"Name\" text area is shown", Failed),
+        (forms, "Verify the signup form is shown with an \"Email\" field", Passed),
+        (forms, "Verify the search form is shown with an \"Email\" field", Error),
+        (rows, "Verify the row for Ann shows the role Owner", Passed),
+        (rows, "Verify the row for Bob shows the role Owner", Failed),
+        (rows, "Verify the table lacks \"Ann\"", Failed),
+        (rows, "Verify \"Ann\" is on the billing page", Error),
+        (rows, "Verify \"Ann\" is in the cart", Error),
+        (rows, "Verify the success message mentions \"Ann Owner\"", Error),
+        ("<p>Try", "Verify the page shows Try again", Failed),
+        ("<p>New", "Verify New Issue is shown", Failed),
+        (tabs, "Verify the Code tab is active", Passed),
+        (tabs, "Verify the Issues tab is active", Error),
+        (tabs, "Verify there is no link to Issues anywhere on the page", Failed),
+    ]);
+}
+
+#[test]
 fn absence_counts_only_on_a_calm_and_sound_page() {
     judge(&[
         (
             "<button onclick=\"setTimeout(() => this.after('Oops'), 600)\">Go</button>",
             "Click Go. Verify \"Oops\" is not shown",
+            Failed,
+        ),
+        (
+            "<button onclick=\"setTimeout(() => this.after('Oops'), 600)\">Go</button>",
+            "Click Go. Verify Go is shown. Verify \"Oops\" is not shown",
             Failed,
         ),
         ("<a href=/gone>Next</a>", "Click Next. Verify \"Oops\" is not shown", Failed),

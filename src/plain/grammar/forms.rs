@@ -1,154 +1,228 @@
-//! Sentences about fields and forms.
+//! Clauses about fields and forms.
 
-use super::{Intent, Kind, Quotes, Thing, parts};
+use super::actions::target;
+use super::nouns::{noun_at_end, thing};
+use super::template::Phrase;
+use super::words::{Word, literal, words as words_of, written};
+use super::{Intent, Kind, Thing};
 use crate::model::{Action, Step};
-use crate::text::pattern;
 
-const TYPE: &str = r"(?:enter|type(?: in)?|input|write|put|insert|paste|key in|provide|supply|fill(?: in| out)?)";
-
-pub fn read(quotes: &Quotes, text: &str) -> Option<Vec<Intent>> {
-    let searching = pattern!(
-        r"^(?:search(?: (?:the )?(?:site|page|[a-z]+s))? for|look up|(?:do|perform|run) a search for|search) (?:the (?:term|word|keyword|text|phrase) )?(.+?)(?: (?:in|using|with|via|from) (.+ (?:box|bar|field|input)(?: (?:at|in|on|above|below) the .+)?))?$"
-    );
-    if let Some([term, field]) = parts(searching, text) {
-        let field = if field.is_empty() {
-            Thing::known_as(Some(Kind::Field), &["search"])
-        } else {
-            Thing::read(quotes, field)?
-        };
-        let enter = Intent::Do(Step::new(Action::PressKey, None, Some("Enter")));
-        return Some(vec![Intent::Set(field, value(quotes, term, "")?), enter]);
-    }
-    let submitting =
-        pattern!(r"^(?:submit|send)(?: it| (?:the |this )?(?:[a-z-]+ ){0,2}form)?$|^submit (?:the |your )?[a-z]+$");
-    if submitting.is_match(text) {
+pub fn read(words: &[Word]) -> Option<Vec<Intent>> {
+    if words.is("(submit~ | send~) [it | [THE] (PLAIN | SIGN_IN)* form] [without LOWER+ | as it is | empty | with (no | empty | blank) LOWER+ | to PURPOSE LOWER*] | submit~ [THE] PLAIN [PLAIN]") {
         return Some(vec![Intent::Submit]);
     }
-    [uploading, ticking, choosing, filling].iter().find_map(|rule| rule(quotes, text)).map(|intent| vec![intent])
+    if let Some([text]) = words.fit("(add | leave | post | submit) a comment [NAMING] {QUOTE}") {
+        return Some(vec![
+            Intent::Set(Thing::known_as(Some(Kind::Field), &["comment"]), literal(text)),
+            Intent::Submit,
+        ]);
+    }
+    if let Some(values) =
+        words.after("submit~ THE (PLAIN | SIGN_IN)* form (with | using)").filter(|rest| rest.has("DATUM"))
+    {
+        return Some(
+            [super::clauses::read(&[&words_of("enter")[..], values].concat())?, vec![Intent::Submit]].concat(),
+        );
+    }
+    (searching(words).or_else(|| in_two_fields(words))).or_else(|| {
+        [uploading, ticking, choosing, clearing, filling].iter().find_map(|rule| rule(words)).map(|intent| vec![intent])
+    })
+}
+
+fn searching(words: &[Word]) -> Option<Vec<Intent>> {
+    let search = |term: &[Word], field: &[Word]| {
+        let term = term.after("THE PLAIN+ (named | called | titled | containing | matching | with the LOWER) | [the] (DATUM | term | word | keyword | text | phrase) !(!.)").unwrap_or(term);
+        let field = match field.is("| [THE] [PLAIN] (search | search (feature | function | form))") {
+            true => Thing::known_as(Some(Kind::Field), &["search"]),
+            false => thing(field).filter(|field| field.may_be(&[Kind::Field]))?,
+        };
+        Some(vec![Intent::Set(field, value(term, &[])?), Intent::Do(Step::new(Action::PressKey, None, Some("Enter")))])
+    };
+    let with_field = |[term, field]: [&[Word]; 2]| search(term, field);
+    words
+        .read("use~ _ to (SEARCH [for] | FIND | filter (for | by)) _", |[field, term]| search(term, field))
+        .or_else(|| words.read("SEARCH [in | within] [THE] (!for .)* (for | by | with) _ (in | using | with | via | from | through) _", with_field))
+        .or_else(|| words.read("(SEARCH | FIND) _ (in | using | with | via) {THE ... (search | \"search) ...}", with_field))
+        .or_else(|| words.read("(SEARCH [in | within] [THE] (!for !QUOTE .)* (for | (by | with | using) !(!([the] (keyword | term | word)))) | SEARCH !for) _ [(in | on) THE (docs | documentation | site | blog | website | LIST)] {}", with_field))
+}
+
+/// "Enter X in both A and B".
+fn in_two_fields(words: &[Word]) -> Option<Vec<Intent>> {
+    let set = |field: &[Word], text: &[Word]| Some(Intent::Set(thing(field)?, value(text, field)?));
+    if let Some([text]) = words.fit("(TYPE | PUT) _ (in | into) both [the] password (fields | boxes | inputs)") {
+        let (field, text) = (|name| Thing::known_as(Some(Kind::Field), &[name]), value(text, &[])?);
+        return Some(vec![Intent::Set(field("password"), text.clone()), Intent::Set(field("confirm password"), text)]);
+    }
+    words
+        .read("(TYPE | PUT) _ (in | into) both _ and _ [fields | boxes]", |[text, a, b]| {
+            Some(vec![set(a, text)?, set(b, text)?])
+        })
+        .or_else(|| {
+            words.read("TYPE {.} and {.} (in | into) the _ and _ fields [respectively]", |[x, y, a, b]| {
+                Some(vec![set(a, x)?, set(b, y)?])
+            })
+        })
 }
 
 /// "Email: ann@example.com".
-pub fn labelled(quotes: &Quotes, text: &str) -> Option<Intent> {
-    let [field, text] = parts(pattern!(r"^(\p{Co}|[a-z]+(?: [a-z]+){0,2})(?::| ->| →| =) (\p{Co}|\S+)$"), text)?;
-    let is_other =
-        pattern!(r"\b(?:expect|verif|assert|check|should|result|status|error|message|total|count|time|note|wait)")
-            .is_match(field);
-    Some(Intent::Set(Thing::read(quotes, field).filter(|_| !is_other)?, quotes.literal(text)))
+pub fn labelled(words: &[Word]) -> Option<Intent> {
+    let [field, text] = words.fit("{. [.] [.]} (: | -> | → | =) {.}")?;
+    let is_other = field.has("VERIFY | expected | should | result | status | error | message | total | count | time | note | wait | URL | HEADING") && !field.ends("DATUM");
+    Some(Intent::Set(thing(field).filter(|_| !is_other)?, literal(text)))
 }
 
 /// The text to type, unless it is only described, as "a valid address" is.
-fn value(quotes: &Quotes, phrase: &str, field: &str) -> Option<String> {
-    let introduced = pattern!(
-        r"^(?:the|an?|my|your) (?:[a-z-]+ ){1,3}?(\p{Co}|[^a-z ].*|\S*[@\d]\S*)$|^(?:the )?(?:text|value|word|term|string) (.+)$"
-    );
-    let phrase = parts(introduced, phrase).map_or(phrase.into(), |found: [_; 2]| found.concat());
-    // "Enter username ann in the username field".
-    let repeated = phrase.split_once(' ').filter(|(noun, _)| {
-        noun.len() > 3 && noun.starts_with(char::is_lowercase) && field.to_lowercase().contains(noun)
-    });
-    let phrase = repeated.map_or(&*phrase, |(_, rest)| rest);
-    let vague = pattern!(
-        r"^(?:an?|the|any|some|your|my|their|its|another|valid|invalid|random|wrong|incorrect|correct|fake|dummy|unique|new|today's|\d+ (?:characters|digits|words)|test data|something|anything|nothing|credentials|details|all)\b(?: |$)"
-    );
-    let is_plain = !quotes.occur_in(phrase) && (!vague.is_match(phrase) || phrase.starts_with(char::is_uppercase));
-    (quotes.inside(phrase).is_some() || is_plain).then(|| quotes.literal(phrase))
+fn value(phrase: &[Word], field: &[Word]) -> Option<String> {
+    if let Some([text]) = phrase.fit("[THE] (PLAIN | SIGN_IN)* [NAMING] [⟨] {QUOTE} [⟩] [ITEM]") {
+        return Some(literal(text));
+    }
+    // "The phone number 555", and "username ann" for the username field.
+    let is_noun = |noun: &[Word]| field.iter().any(|word| word.key == noun[noun.len() - 1].key);
+    let introduced = phrase
+        .fit("(THE | valid | invalid | wrong | incorrect) PLAIN+ [: | of] {!LOWER ...}")
+        .or(phrase.fit("[the] (text | value | word | term | string | keyword) _"))
+        .or(phrase
+            .read("[THE] {PLAIN+} {.}", |[noun, text]| (is_noun(noun) && noun[0].key.len() > 3).then_some([text])));
+    let phrase = introduced.map_or(phrase, |[text]| text);
+    let vague = "THE | any | some | another | valid | invalid | random | wrong | incorrect | correct | fake | dummy | unique | new | today's
+        | DIGITS (characters | digits | words) | test data | something | anything | nothing | credentials | details | all";
+    (!phrase.is_empty() && !phrase.has("QUOTE") && !phrase.begins(vague)).then(|| literal(phrase))
 }
 
-fn filling(quotes: &Quotes, text: &str) -> Option<Intent> {
-    let set = |field: &str, text: &str| Some(Intent::Set(Thing::read(quotes, field)?, value(quotes, text, field)?));
-    let clearing = pattern!(
-        r"^(?:(?:clear|empty|erase|blank)(?: out)?(?: the (?:text|contents?|value) (?:in|of|from))? (.+)|leave (.+) (?:empty|blank))$"
-    );
-    if let Some(field) = parts::<2>(clearing, text) {
-        let field = Thing::read(quotes, &field.concat())?;
-        // "Clear the cart" is about something else.
-        let is_field = field.may_be(&[Kind::Field])
-            || field.is_the_last_one()
-            || pattern!("^leave").is_match(text)
-            || quotes.occur_in(text);
-        return is_field.then_some(Intent::On(Action::Clear, field, None));
-    }
+fn clearing(words: &[Word]) -> Option<Intent> {
+    let [phrase] = words
+        .fit("(CLEAR [[THE | any] [existing | current] (text | content% | value) (in | of | from)] | (delete~ | remove~) [THE | all | any] [existing | current] (text | content% | value) (in | of | from)) _")
+        .or(words.fit("(leave~ | keep~) _ (empty | blank)"))?;
+    let field = thing(phrase)?;
+    // "Clear the cart" is about something else.
+    let is_field = field.may_be(Kind::INPUTS)
+        || field.is_the_last_one()
+        || words.has("leave~ | QUOTE | text | value | existing")
+        || phrase.is("[the] DATUM");
+    is_field.then_some(Intent::On(Action::Clear, field, None))
+}
+
+/// Whether a phrase is sooner a field than something to type.
+fn is_field(phrase: &[Word]) -> bool {
+    phrase.is("[THE] (valid | invalid | wrong | incorrect)* DATUM | THE (!QUOTE .)+")
+        && !phrase.is("THE PLAIN+ !LOWER . !INPUT")
+        || noun_at_end(phrase).is_some_and(|(kind, _)| Kind::INPUTS.contains(&kind))
+}
+
+fn filling(words: &[Word]) -> Option<Intent> {
+    let set = |field: &[Word], text: &[Word]| {
+        let field = field.after("the [existing | current] (text | value | content%) (in | of)").unwrap_or(field);
+        let field = field.before("of THE [new] ITEM").unwrap_or(field);
+        let named: Vec<_> = field
+            .iter()
+            .filter(|word| {
+                !std::slice::from_ref(*word).is(
+                    "valid | invalid | wrong | incorrect | correct | bad | fake | unknown | non-existent | different",
+                )
+            })
+            .cloned()
+            .collect();
+        let text = text.before("[,] to PURPOSE LOWER*").filter(|rest| rest.ends("QUOTE")).unwrap_or(text);
+        Some(Intent::Set(target(&named).filter(|_| !field.is("[THE] LOWER* form"))?, value(text, field)?))
+    };
     let field_first = [
-        pattern!(
-            r"^(?:fill(?: in| out| up)?|populate|complete|replace|overwrite|update) (?:the (?:text|value|contents?) (?:in|of) )?(.+?)(?: in)? (?:with|using):? (.+)$"
-        ),
-        pattern!(r"^(?:set|change|update|edit) (?:the value of )?(.+?) (?:to|as|=) (.+)$"),
-        pattern!(&format!(r"^(?:in|into|for|as|under) (.+?),? (?:{TYPE}|use):? (.+)$")),
-        pattern!(&format!(r"^{TYPE} (?:in|into) (.+?)(?::|,| the (?:text|value)) (.+)$")),
+        "(FILL | SET | PUT !(!(THE ... INPUT))) _ [in] (with | using) [:] _",
+        "SET _ (to [be | read | say] | as | =) _",
+        "give~ _ (the | a) (value | text) [of] _",
+        "(TYPE | FILL) (in | into) {THE ... INPUT} [: | , | the (text | value)] _",
+        "give~ (it | THE PLAIN) (the | a) {DATUM} [of] {QUOTE}",
+        "{name | title} (it | THE PLAIN) {QUOTE}",
     ];
-    if let Some([field, text]) = field_first.iter().find_map(|pattern| parts(pattern, text)) {
-        return set(field, text).filter(|_| !pattern!(r"\bform$").is_match(field));
+    if let Some(intent) =
+        field_first.into_iter().find_map(|template| words.read(template, |[field, text]| set(field, text)))
+    {
+        return Some(intent);
     }
-    let [verb, rest] = parts(pattern!(&format!(r"^({TYPE}|use|add):? (.+)$")), text)?;
+    if let Some([noun, text]) = words.fit("(confirm | repeat | re-enter | retype | re-type) [the] {password | email} [with | as | by (entering | typing | re-entering | retyping)] {.} [again]") {
+        return Some(Intent::Set(Thing::known_as(Some(Kind::Field), &[&format!("confirm {}", written(noun))]), literal(text)));
+    }
+    let listing = "(FILL THE PLAIN* form (with | using) | TYPE | FILL | PUT) [(the following | these | [THE] [valid | login] credentials) [LOWER] !(!:)] [:]";
+    let rest = words.after(listing).filter(|rest| !rest.is_empty())?;
+    // "Put X in the basket" and "add X to the list" type nothing.
+    let needs_field = words.begins("PUT") && !words.begins("TYPE");
     // The last "into" is the joint: a text may have the word too, but a field's name hardly does.
-    let joints = [
-        pattern!(r"^(.+) (?:into|in to|inside) (.+)$"),
-        pattern!(r"^(.+?) (?:in|on|to|as|for) (the .+|\p{Co}.*)$"),
-        pattern!(r"^(.+) (?:in|as|for) (.+)$"),
-    ];
-    if let Some([text, field]) = joints.iter().find_map(|joint| parts(joint, rest)) {
-        let names_field = Thing::read(quotes, field)?.may_be(&[Kind::Field]);
-        let as_field = verb.eq_ignore_ascii_case("use") && !rest.contains(" to ") && !rest.contains(" in ");
-        // "Put X in the basket" and "add X to the list" type nothing.
-        if pattern!("^(?:use|add|put)$").is_match(verb) && !names_field && !as_field {
-            return None;
+    let mut cuts = rest.fits("_ {into | in to | inside | in | on | to | as | for | under | at | =} _");
+    cuts.reverse();
+    let rank = |[text, joint, field]: &[&[Word]; 3]| {
+        (
+            !text.ends("QUOTE"),
+            !joint.is("into"),
+            !field.begins("THE | QUOTE"),
+            if field.begins("THE") { text.len() } else { 0 },
+        )
+    };
+    cuts.sort_by_key(rank);
+    cuts.retain(|[text, ..]| !text.has("QUOTE .") || text.ends("⟩"));
+    let cut = cuts.into_iter().find_map(|[text, joint, field]| match joint.is("as | =") {
+        true if is_field(text) && !is_field(field) || words.begins("FILL") && !is_field(field) && !text.is("QUOTE") => {
+            set(text, field)
         }
-        let is_field_first =
-            pattern!(r"^(?:the )?(?:user ?name|e-?mail|password|name|title)$").is_match(text) && rest.contains(" as ");
-        return if is_field_first { set(text, field) } else { set(field, text) };
+        _ if needs_field && !field.has("INPUT") && !(words.begins("use~") && joint.is("as | for")) => None,
+        _ if joint.is("to | on | at") && !field.begins("THE | QUOTE") => None,
+        _ => set(field, text),
+    });
+    if cut.is_some() || needs_field && !words.begins("use~ THE DATUM") {
+        return cut;
     }
-    if pattern!("^(?:use|add|put|provide|supply)$").is_match(verb) {
-        return None;
-    }
-    let side_by_side = pattern!(
-        r"^(?:(?:the|an?|your|my|their) )?(?:([a-z][a-z -]*?):? (\p{Co})|(user ?name|e-?mail(?: address)?|password|(?:first |last |full )?name|phone(?: number)?|title):? (.+))$"
-    );
-    match parts::<4>(side_by_side, rest) {
-        Some(["text" | "value" | "word", text, ..]) => Some(Intent::Set(Thing::the_last_one(), quotes.literal(text))),
-        Some([field, text, "", ""] | ["", "", field, text]) => set(field, text),
-        _ => Some(Intent::Set(
+    let side_by_side = rest
+        .fit("{(!QUOTE .)+ | QUOTE} (: | =) _")
+        .or(rest.fit("{[THE] (!SMALL !QUOTE !, .)+} [of | such as | like | , [e.g.]] {QUOTE}"))
+        .or(rest.fit("{[THE] (valid | invalid | wrong | incorrect | correct | PLAIN !(!(name | title)))* DATUM} _"));
+    match side_by_side {
+        Some([noun, text]) if noun.is("[THE] (text | value | word)") => {
+            Some(Intent::Set(Thing::the_last_one(), literal(text)))
+        }
+        Some([noun, text]) if noun.ends("search (term | query | keyword | text | phrase) | query") => {
+            Some(Intent::Set(Thing::known_as(Some(Kind::Field), &["search"]), value(text, &[])?))
+        }
+        Some(_) if rest.is("(a | an) LOWER+ | [THE] LOWER* DATUM") => None,
+        Some([field, text]) => set(field, text),
+        None => Some(Intent::Set(
             Thing::the_last_one(),
-            value(quotes, rest, "").filter(|_| !pattern!("^fill").is_match(verb))?,
+            value(rest, &[]).filter(|_| !words.begins("FILL") && !rest.has("IN THE"))?,
         )),
     }
 }
 
-fn ticking(quotes: &Quotes, text: &str) -> Option<Intent> {
-    let verbs = pattern!(
-        r"^(?:(un-?check|un-?tick|de-?select|unselect|disable|(?:turn|switch|toggle) off)|(check|tick|enable|(?:turn|switch|toggle) on))(?: off)? (.+)$"
-    );
-    let [off, on, phrase] = parts(verbs, text)?;
-    let thing = Thing::read(quotes, phrase)?;
+fn ticking(words: &[Word]) -> Option<Intent> {
+    let [verb, phrase] = words.fit("{TICK | UNTICK} _").or(words
+        .fit("{mark~} _ [as (checked | ticked)]")
+        .filter(|_| words.has("CHECKBOX | box | checked | ticked")))?;
+    let thing = target(phrase)?;
     // "Check the price" asks for a look.
-    let is_box =
-        thing.may_be(&[Kind::Checkbox, Kind::Option]) || pattern!(r"\bbox\b|^(?:the )?\p{Co}$").is_match(phrase);
-    let is_name = phrase.starts_with(char::is_uppercase) && phrase.split(' ').count() <= 4;
-    (!on.eq_ignore_ascii_case("check") || is_box || is_name).then_some(Intent::On(
-        if off.is_empty() { Action::Check } else { Action::Uncheck },
-        thing,
-        None,
-    ))
+    let is_box = thing.may_be(&[Kind::Checkbox, Kind::Option])
+        || phrase.has("box")
+        || phrase.is("[the] QUOTE | !LOWER . [.] [.] [.]");
+    let action = if verb.is("UNTICK") { Action::Uncheck } else { Action::Check };
+    (!verb.is("check~") || is_box && !phrase.has("HELPER | CONTAIN")).then_some(Intent::On(action, thing, None))
 }
 
-fn choosing(quotes: &Quotes, text: &str) -> Option<Intent> {
-    let [phrase] = parts(pattern!(r"^(?:select|choose|pick):? (.+)$"), text)?;
-    let Some([option, from]) = parts(pattern!(r"^(.+) (?:from|in|as|for|under|on) (.+)$"), phrase) else {
-        return Some(Intent::Choose { option: Thing::read(quotes, phrase)?, from: None });
-    };
-    Some(Intent::Choose { option: Thing::read(quotes, option)?, from: Some(Thing::read(quotes, from)?) })
-}
-
-fn uploading(quotes: &Quotes, text: &str) -> Option<Intent> {
-    let upload = pattern!(
-        r"^(upload|attach|select|choose) (?:the |a )?(?:(?:file|document|image|photo) )?(\S+)( file)?(?: from (?:the )?(\S+)(?: folder| directory)?)?(?: (?:to|in|into|using|via|with|through|as|for) (.+))?$"
-    );
-    let [verb, file, called_file, folder, field] = parts(upload, text)?;
-    let file = quotes.literal(file);
-    let is_meant = pattern!("^(?:upload|attach)").is_match(verb) || (!called_file.is_empty() && !folder.is_empty());
-    if !is_meant || !pattern!(r"\.[a-z0-9]{1,5}$").is_match(&file) {
-        return None;
+fn choosing(words: &[Word]) -> Option<Intent> {
+    let phrase = words.after("SELECT [:] | (sort~ | filter~) [THE PLAIN] by !(!(QUOTE | !LOWER .) !.)")?;
+    let phrase = phrase.before("[,] to PURPOSE LOWER*").filter(|rest| rest.has("QUOTE | THE")).unwrap_or(phrase);
+    let cuts = phrase.fits("_ (from | in | as | for | under | on) _");
+    let cut = cuts
+        .iter()
+        .find(|[option, _]| option.ends("QUOTE"))
+        .or(cuts.last())
+        .filter(|[option, from]| !from.is("WHOLE | [the] EDGE [of WHOLE]") && !option.is("THE CONTROL"));
+    match cut.and_then(|[option, from]| Some((thing(option)?, thing(from)?))) {
+        Some((option, from)) => Some(Intent::Choose { option, from: Some(from) }),
+        None => Some(Intent::Choose { option: target(phrase)?, from: None }),
     }
-    let path = std::path::Path::new(&quotes.literal(folder)).join(file).display().to_string();
-    let field = if field.is_empty() { Thing::the_last_one() } else { Thing::read(quotes, field)? };
-    Some(Intent::On(Action::Upload, field, Some(path)))
+}
+
+fn uploading(words: &[Word]) -> Option<Intent> {
+    let upload = "{upload~ | attach~ | SELECT} [the | a] [file | document | image | photo] {.} {[file]} [from [the] {.} [folder | directory]] [(to | in | into | using | via | with | through | as | for) _]";
+    let [verb, file, called_file, folder, field] = words.fit(upload)?;
+    let (file, is_meant) = (literal(file), !verb.is("SELECT") || (!called_file.is_empty() && !folder.is_empty()));
+    let path = std::path::Path::new(&literal(folder)).join(file);
+    path.extension().filter(|_| is_meant)?;
+    let field = if field.is_empty() { Thing::the_last_one() } else { thing(field)? };
+    Some(Intent::On(Action::Upload, field, Some(path.display().to_string())))
 }

@@ -60,17 +60,6 @@ impl Quotes {
     pub fn unmask(&self, part: &str) -> String {
         part.chars().map(|c| self.of(c).map_or(c.to_string(), |(whole, _)| whole.clone())).collect()
     }
-
-    /// A part with the quoted texts that pass the test put back, without their marks.
-    pub fn unmask_if(&self, part: &str, test: impl Fn(&str) -> bool) -> String {
-        let bare = |c| self.of(c).map(|(_, inner)| inner.clone()).filter(|inner| test(inner));
-        part.chars().map(|c| bare(c).unwrap_or(c.to_string())).collect()
-    }
-
-    /// The text that a part stands for.
-    pub fn literal(&self, part: &str) -> String {
-        self.inside(part).map_or_else(|| self.unmask(part.trim()), Into::into)
-    }
 }
 
 /// The quotation that a text begins with, with its marks and without. An apostrophe inside a word does not end it.

@@ -4,11 +4,8 @@ use super::*;
 fn gist(intent: &Intent) -> String {
     fn of_reading(reading: &Reading) -> String {
         let kind = reading.kind.map(|kind| format!("{kind:?}:").to_lowercase());
-        let place = reading
-            .within
-            .as_deref()
-            .map(|around| format!(" in {}", of_reading(around)))
-            .or(reading.near.as_ref().map(|near| format!(" by {near}")));
+        let place = reading.within.last();
+        let place = place.map(|place| format!(" {} {}", if place.is_beside { "by" } else { "in" }, of_reading(place)));
         let parts = [kind, reading.name.clone(), reading.nth.map(|nth| format!("#{nth}")), place];
         parts.into_iter().flatten().collect()
     }
@@ -34,6 +31,7 @@ fn gist(intent: &Intent) -> String {
         }
         Intent::Expect(Claim::Filled(thing)) => format!("filled {}", it(thing)),
         Intent::Expect(Claim::Count(thing, check, number)) => format!("{check} {number} {}", it(thing)),
+        Intent::Expect(Claim::Done(thing, deed)) => format!("{deed} {}", it(thing)),
         Intent::Expect(claim) => format!("{claim:?}"),
         other => format!("{other:?}").split(['(', ' ']).next().unwrap_or_default().into(),
     }
@@ -43,7 +41,8 @@ fn gist(intent: &Intent) -> String {
 fn sentences_are_read_as_meant() {
     let mut wrong = vec![];
     for (sentence, meant) in include_str!("sentences.txt").lines().filter_map(|line| line.split_once(" => ")) {
-        let read = understand(sentence, Role::Step)
+        let (step, role) = sentence.strip_prefix("Given ").map_or((sentence, Role::Step), |step| (step, Role::Premise));
+        let read = understand(step, role)
             .map_or("nothing".into(), |intents| intents.iter().map(gist).collect::<Vec<_>>().join("; "));
         wrong.extend((read.trim() != meant).then(|| format!("{sentence} => {}", read.trim())));
     }

@@ -4,13 +4,13 @@
  * @param {Question} question
  * @returns {Answer}
  */
-(regions, { purpose, readings, typedInto }) => {
-  const { select, lineage, find, plain, isVisible, isSeen, nameOf, CONTROLS, FIELDS, BOXES, REGIONS, isInside, kindOf, wordsOf, openDialog, locatorOf, regionsOf, narrow, isPageAbout, rowsCalled, controlsFor } = regions;
+(regions, { purpose, readings, typedInto, isDescribed }) => {
+  const { select, lineage, find, plain, isVisible, isSeen, nameOf, CONTROLS, FIELDS, AREAS, BOXES, REGIONS, isInside, kindOf, wordsOf, openDialog, locatorOf, regionsOf, placesOf, isGuess, pictureIn, narrow, isPageAbout, rowsCalled, controlsFor } = regions;
   const BUTTONS = 'button, summary, [role=button], input:is([type=submit], [type=button], [type=reset], [type=image])';
   const CHOICES = 'select, [role=combobox], [aria-haspopup]';
   const TOGGLES = 'summary, [aria-haspopup]:not([aria-haspopup=false]), [aria-expanded=false], [popovertarget], [data-toggle], [data-bs-toggle]';
   /** @type {Record<string, string>} */
-  const BY_KIND = { link: 'a, [role=link]', button: BUTTONS, tab: '[role=tab]', field: FIELDS, checkbox: BOXES, select: CHOICES, image: 'img', heading: REGIONS.heading, menu: TOGGLES };
+  const BY_KIND = { link: 'a, [role=link]', button: BUTTONS, tab: '[role=tab]', field: FIELDS, textarea: AREAS, checkbox: BOXES, select: CHOICES, image: 'img', heading: REGIONS.heading, section: REGIONS.heading, menu: TOGGLES };
   /** @type {Record<string, string>} */
   const BY_PURPOSE = {
     point: `${CONTROLS}, ${BOXES}`,
@@ -21,6 +21,7 @@
     state: `${CONTROLS}, ${FIELDS}, ${BOXES}, select`,
     locate: `${CONTROLS}, ${FIELDS}, ${BOXES}, select, ${REGIONS.heading}`,
   };
+  const anchors = readings.flatMap(({ within }) => within).flatMap(({ name, kind, isBeside }) => (name && (isBeside || kind === 'row') ? name : [])).join(' ');
   const typed = /** @type {HTMLInputElement | undefined} */ (typedInto ? find(typedInto)[0] : undefined);
   const form = typed?.closest('form');
 
@@ -61,14 +62,14 @@
     if (new Set(elements.map(effectOf)).size > 1) return { outcome: 'several', rivals: elements.slice(0, 4).map(nameOf) };
     const list = elements[0].matches('option') && elements[0].closest('select');
     const text = list ? /** @type {HTMLOptionElement} */ (elements[0]).label : undefined;
-    return { outcome: 'found', locator: locatorOf(list || elements[0], readings.map(({ near }) => near ?? '').join(' ').trim()), kind: kindOf(list || elements[0]), text, loose };
+    return { outcome: 'found', locator: locatorOf(list || elements[0], anchors), kind: kindOf(list || elements[0]), text, loose };
   }
 
   /** The first link of each result, post or product. @param {Reading} reading */
   function items(reading) {
     const noun = reading.kind === 'result' || (reading.kind === 'row' && !reading.name) ? reading.kind : reading.kind || reading.style === 'literal' ? '' : wordsOf(reading.name ?? '').join('-');
-    if (!noun || (reading.nth === null && !reading.within)) return [];
-    const rows = noun === 'result' ? regionsOf({ ...reading, nth: null, within: null }) : select(rowsCalled(noun) ?? ':not(*)');
+    if (!noun || (reading.nth === null && !reading.within.length)) return [];
+    const rows = noun === 'result' ? regionsOf({ ...reading, nth: null, within: [] }) : select(rowsCalled(noun) ?? ':not(*)');
     const linkOf = (/** @type {Element} */ row) => row.querySelector(':is(h2, h3, h4) a[href]') ?? [...row.querySelectorAll('a[href]')].find(nameOf);
     return narrow([...new Set(rows.flatMap((row) => linkOf(row) ?? []))].filter(isVisible), reading);
   }
@@ -76,10 +77,10 @@
   /** @param {Reading} reading @param {(element: Element) => boolean} test */
   function candidates(reading, test) {
     const { kind, name } = reading;
-    const own = kind && ['point', 'state', 'locate'].includes(purpose) ? BY_KIND[kind] : undefined;
+    const own = kind && (kind === 'section' ? purpose === 'locate' : ['point', 'state', 'locate'].includes(purpose)) ? BY_KIND[kind] : undefined;
     // "The box next to Ann" is not a text field if it is to be ticked.
     if (!name && purpose === 'tick') return controlsFor(reading, BOXES, test);
-    if (!name) return controlsFor(reading, (kind && BY_KIND[kind]) || ':not(*)', test);
+    if (!name || kind === 'textarea') return controlsFor(reading, (kind && BY_KIND[kind]) || ':not(*)', test);
     const [meant, any] = [own, BY_PURPOSE[purpose]].map((selector) => controlsFor(reading, selector ?? ':not(*)', test));
     // A link is often drawn as a button, but a field is never taken for either.
     return meant.fit >= Math.min(any.fit, 3) && meant.fit > 0 || kind === 'field' && purpose === 'point' ? meant : any;
@@ -118,15 +119,26 @@
     return elements.length ? oneOf(elements, false) : { outcome: 'absent' };
   }
 
-  // A place that the markup does not name adds nothing to a name that is there once, if it is only described, or is the
-  // whole page.
-  const isOnPage = (/** @type {Reading} */ { name, style }) => style !== 'literal' || isPageAbout(name ?? '');
-  const isVague = (/** @type {Reading | null} */ place) => place && place.nth === null && !['dialog', 'row', 'item'].includes(place.kind ?? '') && regionsOf(place).length === 0 && isOnPage(place);
-  const isUnmarked = (/** @type {Reading | null} */ place) => place && !place.name && ['menu', 'navigation', 'header', 'sidebar', 'form'].includes(place.kind ?? '') && (place.kind === 'menu' || regionsOf(place).length === 0);
-  const isAnyList = (/** @type {Reading | null} */ place) => place?.kind === 'list' && place.style !== 'literal' && place.name && isPageAbout(place.name);
-  const isLocated = readings.some(({ within, near }) => !near && within && !isUnmarked(within) && !isAnyList(within) && regionsOf(within).length);
-  const unplaced = readings.filter(({ within, name }) => name && !isLocated && (within?.kind !== 'page' || purpose !== 'set') && (isVague(within) || isUnmarked(within) || isAnyList(within)));
-  readings = [...readings, ...unplaced.map((reading) => ({ ...reading, within: null }))];
+  /**
+   * Whether a place adds nothing to a name that is there once: the markup does not have it, and it is only described or
+   * is the whole page. Any menu, and the list that the page is about, are such places too.
+   * @param {Reading} place
+   */
+  function isVague(place) {
+    const { kind, name, style, nth, isBeside } = place;
+    if (isBeside) return !name || ['field', 'textarea', 'select', 'button'].includes(kind ?? '') && regionsOf(place).length > 0;
+    if (['menu', 'select'].includes(kind ?? '') && !name || kind === 'list' && isGuess(place) && isPageAbout(name ?? '')) return true;
+    const isOptional = name ? style !== 'literal' || isPageAbout(name) : ['navigation', 'header', 'sidebar', 'form', 'list', 'section', 'contents', 'main'].includes(kind ?? '');
+    return isOptional && nth === null && !['dialog', 'row', 'item'].includes(kind ?? '') && regionsOf({ ...place, within: [] }).length === 0;
+  }
+  /** A reading without its vague places. @param {Reading} reading @returns {Reading} */
+  function loosened(reading) {
+    const parsed = reading.within.filter((place, _, all) => place.kind || place.within.length || all.length === 1);
+    const places = parsed.length ? parsed : reading.within;
+    const isDropped = places.length && places.every(isVague);
+    return isDropped ? loosened({ ...reading, within: places.flatMap((place) => place.within) }) : { ...reading, within: reading.within.map(loosened) };
+  }
+  readings = [...readings, ...readings.filter(({ name, within }) => name && within.length).map(loosened)];
   const tried = readings.map((reading) => ({ reading, ...candidates(reading, isThere) }));
   // A word or two of a long sentence do not name it.
   const isFair = (/** @type {typeof tried[0]} */ { reading, elements, fit }) =>
@@ -149,11 +161,11 @@
     if (bare.length && !best) return oneOf(bare, true);
   }
   if (best) return oneOf(best.elements, purpose !== 'set');
-  const parts = purpose === 'locate' ? readings.flatMap((reading) => (reading.kind && REGIONS[reading.kind] ? regionsOf(reading) : [])) : [];
+  const parts = purpose === 'locate' ? readings.flatMap((reading) => (REGIONS[reading.kind ?? ''] ? regionsOf(reading) : reading.name ? regionsOf({ ...reading, kind: 'section' }) : [])) : [];
   if (parts.length) return oneOf(parts.slice(0, 1), false);
   // An icon or a logo has no words but those of its markup.
-  for (const { name, kind } of purpose === 'point' ? readings.filter((reading) => reading.style !== 'literal' && !reading.within && !reading.near) : []) {
-    const word = /^(?:site |user |profile )?(logo|avatar)$/.exec(name ?? '')?.[1] ?? (kind === 'menu' && /^(user|account|profile)$/.test(name ?? '') ? 'avatar' : '');
+  for (const { name, kind } of purpose === 'point' ? readings.filter((reading) => isDescribed && !reading.within.length) : []) {
+    const word = pictureIn(name ?? '') ?? (kind === 'menu' && /^(user|account|profile)$/.test(name ?? '') ? 'avatar' : '');
     const marked = word ? select(`:is(header, nav) :is([class*=${word} i], [id*=${word} i], [alt*=${word} i])`).filter(isSeen) : [];
     const controls = new Set(marked.flatMap((one) => one.closest(`${CONTROLS}, .dropdown`) ?? []));
     if (controls.size) return oneOf([...controls], false);
@@ -162,9 +174,12 @@
   if (sends.length) return oneOf(sends, false);
   const isUser = purpose === 'set' && readings.some(({ name }) => /^(username|user|login|email|email address)$/.test(wordsOf(name ?? '').join(' ')));
   if (isUser && UNNAMED.password().length === 1 && userField().length) return oneOf(userField(), false);
-  const isForProse = purpose === 'set' && readings.some(({ name, style }) => style !== 'literal' && /^(description|body|content|comment|message)$/.test(name ?? ''));
-  const areas = isForProse ? select('textarea, [contenteditable=true]').filter(isSeen) : [];
+  const isForProse = purpose === 'set' && readings.some(({ name, style }) => style !== 'literal' && /^(\w+ )?(description|body|content|comment|message)$/.test(name ?? ''));
+  const areas = isForProse ? select(AREAS).filter(isSeen) : [];
   if (areas.length === 1 && !(/** @type {HTMLTextAreaElement} */ (areas[0]).labels?.length)) return oneOf(areas, true);
-  const isPlaced = readings.some(({ within }) => !within || regionsOf(within).length);
-  return { outcome: isPlaced ? 'absent' : 'unknown' };
+  const isPlaced = readings.some((reading) => !reading.within.length || placesOf(reading).length);
+  // It may be there after all: in another place than one that we have guessed, or as any other of its kind.
+  const isElsewhere = readings.some((reading) => reading.name && reading.within.some(isGuess) && candidates({ ...reading, within: [] }, isThere).elements.length);
+  const others = isDescribed && !readings.some(({ name }) => name === 'password') ? select(BY_PURPOSE[purpose] ?? ':not(*)').filter(isThere) : [];
+  return { outcome: isPlaced ? 'absent' : 'unknown', loose: isElsewhere || others.length > 0 };
 };

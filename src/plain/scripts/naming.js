@@ -6,12 +6,13 @@
 (finder) => {
   const { select, lineage, squeeze, tidy, plain, isVisible, isSeen, textOf, labelOf, nameOf, roleOf, says, find } = finder;
   const BOXES = 'input:is([type=checkbox], [type=radio]), [role=checkbox], [role=radio], [role=switch]';
-  const FIELDS = `textarea, [contenteditable]:not([contenteditable=false]), [role=textbox], [role=searchbox],
+  const AREAS = 'textarea, [contenteditable]:not([contenteditable=false]), [role=textbox][aria-multiline=true]';
+  const FIELDS = `${AREAS}, [role=textbox], [role=searchbox],
     input:not([type=hidden], [type=checkbox], [type=radio], [type=submit], [type=button], [type=reset], [type=image], [type=file])`;
   const CONTROLS = `a, button, summary, [onclick], [tabindex="0"], input:is([type=submit], [type=button], [type=reset], [type=image], [type=file]),
     [role=button], [role=link], [role=tab], [role^=menuitem], [role=option], [role=treeitem], [role=combobox]`;
   const ROWS = 'tr, [role=row], li, [role=listitem], article';
-  const SAME = [[/\b(log|sign) ?(in|on)\b/g, 'login'], [/\b(log|sign) ?(out|off)\b/g, 'logout'], [/\bsign up\b/g, 'signup'], [/\be mail\b/g, 'email'], [/\buser name\b/g, 'username'],
+  const SAME = [[/\b(log|sign) ?(in|on)\b/g, 'login'], [/\b(log|sign) ?(out|off)\b/g, 'logout'], [/\bsign up\b/g, 'signup'], [/\be mail\b/g, 'email'], [/\bmagnif(ying glass|ier)\b/g, 'search'], [/\buser name\b/g, 'username'],
     [/\b(?:repeat|retype|re ?enter) (password|email)\b|\b(password|email) (?:confirmation|again)\b/g, 'confirm $1$2']];
   /** With one of these added, a name means something else. */
   const CHANGES_MEANING = /^(not?|don|never|all|and|as|without|cancel|delete|remove|discard|undo|reset|clear|confirm|repeat|retype|again|forgot|lost)$/;
@@ -105,5 +106,5 @@
     return found ?? counted.find(({ nth }) => nth >= 0) ?? names[0];
   }
 
-  return { ...finder, CONTROLS, FIELDS, BOXES, ROWS, isInside, kindOf, wordsOf, fit, openDialog, locatorOf };
+  return { ...finder, CONTROLS, FIELDS, AREAS, BOXES, ROWS, CHANGES_MEANING, isInside, kindOf, wordsOf, fit, openDialog, locatorOf };
 };

@@ -1,17 +1,19 @@
 /**
  * The parts of a page that a step can name, and the controls in them.
  * @param {Naming} naming
+ * @param {Question} question
  * @returns {Regions}
  */
-(naming) => {
-  const { select, lineage, plain, isVisible, labelOf, shownText, says, FIELDS, ROWS, isInside, wordsOf, fit } = naming;
+(naming, { last }) => {
+  const { select, lineage, plain, isVisible, labelOf, shownText, says, find, nameOf, CONTROLS, FIELDS, ROWS, CHANGES_MEANING, isInside, wordsOf, fit } = naming;
   const marked = (/** @type {string[]} */ ...words) => words.map((word) => `[class*=${word} i], [id*=${word} i]`).join(', ');
   const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading]';
   const NAVIGATION = `nav, [role=navigation], [role=menubar], ${marked('navbar', 'navigation', 'breadcrumb')}, .nav, #nav`;
+  const LISTED = '[class$=-list] > [class$=-item]';
   const TABLES = 'table, [role=table], [role=grid]';
   /** @type {Record<string, string>} */
   const REGIONS = {
-    navigation: `${NAVIGATION}, body > header, [role=banner]`,
+    navigation: `${NAVIGATION}, body > header, [role=banner], #header`,
     menu: `${NAVIGATION}, [role=menu], .menu, #menu, .dropdown-menu, aside`,
     header: `header, [role=banner], [role=toolbar], #header, .header, ${marked('navbar', 'topbar', 'toolbar', 'adminbar')}`,
     footer: `footer, [role=contentinfo], ${marked('footer')}`,
@@ -37,7 +39,25 @@
   const isFrame = (/** @type {Element} */ element) => Boolean(element.closest('nav, [role=navigation], aside, body > header, body > footer'));
   const stems = (/** @type {string} */ text) => wordsOf(text.replace(/([a-z])([A-Z])/g, '$1 $2')).map((word) => word.replace(/ies$/, 'y').replace(/s$/, '')).join(' ');
   const mentions = (/** @type {string} */ text, /** @type {string} */ name) => ` ${stems(text)} `.includes(` ${stems(name)} `);
-  const isPageAbout = (/** @type {string} */ name) => [...shown('h1, [role=tab][aria-selected=true], .menu .active').map(shownText), document.title, location.pathname, location.hash].some((text) => mentions(text, name));
+  /** Words that fit any part of a page, or any field. */
+  const GENERAL = /^(|the|of|new|main|current|record|result|resulting|data|item|entry|available|matching|displayed|top|left|right|hand|site|page|admin)$/;
+  /** Whether a text has each word of a description that tells anything, in any order. @param {string} text @param {string} name */
+  const hasAll = (text, name) => stems(name).split(' ').every((word) => GENERAL.test(word) || mentions(text, word));
+  const marksOf = (/** @type {Element} */ one) => [one.getAttribute('id'), ...one.classList].filter((mark) => !/^(has|no|with|is)[-_]/.test(mark ?? '')).join(' ');
+  const sortsOfPage = () => [/^\/(index\.\w+)?$/.test(location.pathname) && !location.search && 'home front landing start index homepage', shown('input[type=password]').length === 1 && 'login'].filter(Boolean);
+  /** @type {string | undefined} */
+  let topic;
+  const topicOfPage = () => (topic ??= [...shown('h1, [role=tab][aria-selected=true], .menu .active').map(shownText), ...select('body, main, [role=main]').map(marksOf), document.title, location.pathname, location.hash, ...sortsOfPage()].join(' . '));
+  const isPageAbout = (/** @type {string} */ name) => hasAll(topicOfPage(), name);
+  /** What a part says of itself: its markup, its heading and the button that sends it. @param {Element} part */
+  const topicOf = (part) => [marksOf(part), labelOf(part), ...[...part.querySelectorAll(`${HEADINGS}, legend, caption, [type=submit]`)].slice(0, 3).map(nameOf)].join(' . ');
+  /** The word by which the markup knows "the Acme logo" or "the user's avatar". @param {string} name */
+  function pictureIn(name) {
+    const [, owner, word] = /^(?:(?:user|profile|account)(?:'s)? )?(.*?) ?(logo|avatar)$/.exec(name) ?? [];
+    return word && isPageAbout(owner) ? word : undefined;
+  }
+  /** Whether a place has a name that may be only the writer's. @param {Reading} place */
+  const isGuess = ({ name, style }) => name !== null && style !== 'literal';
 
   /** Whether the markup or a caption gives a container this name. @param {Element} element @param {string} name */
   function isCalled(element, name) {
@@ -65,7 +85,8 @@
     const mark = CSS.escape(noun);
     const hasTable = shown('tbody').filter((table) => !isFrame(table)).length === 1 && (noun === 'row' || isPageAbout(noun));
     const marks = noun === 'row' ? [] : [`:is(#${mark}-list, .${mark}-list) > *`, `.${mark}:not(body)`, `.${mark}-card`, `.${mark}-item`];
-    return [...(hasTable ? ['tbody > tr:has(> td:not([colspan])):not(nav *, aside *)'] : []), ...marks].find((selector) => shown(selector).length);
+    const hasList = noun !== 'row' && shown(LISTED).filter((item) => !isFrame(item)).every((item, _, all) => item.parentElement === all[0].parentElement) && isPageAbout(noun);
+    return [...(hasTable ? ['tbody > tr:has(> td:not([colspan])):not(nav *, aside *)'] : []), ...marks, ...(hasList ? [LISTED] : [])].find((selector) => shown(selector).length);
   }
 
   /** The cells of the columns that have this name. @param {string} name */
@@ -85,34 +106,45 @@
       const inResults = lists.filter((list) => all.some((results) => isInside(list, results)));
       return inResults.length ? inResults : all.length ? all.flatMap((one) => [...one.children]).filter((one) => !one.matches(`${HEADINGS}, p`)) : lists;
     }
-    if (kind === 'sidebar' && all.length === 0) {
-      const isTall = (/** @type {DOMRect} */ { width, height }) => height > width * 1.5;
-      return shown(NAVIGATION).filter((one) => [one, ...one.children].some((part) => isTall(part.getBoundingClientRect())));
-    }
+    const shaped = (/** @type {(box: DOMRect) => boolean} */ test) => shown(NAVIGATION).filter((one) => [one, ...one.children].some((part) => test(part.getBoundingClientRect())));
+    if (kind === 'sidebar') return [...all, ...shaped(({ width, height }) => width > 0 && height > width * 1.5)];
+    if (kind === 'header') return [...all, ...shaped(({ width, height, bottom }) => height > 0 && width > height * 4 && bottom + scrollY < 120)];
+    if (kind === 'item') return ofKind('main');
     if (kind === 'contents') return [...all, ...underHeadings('table of contents')];
     if (kind === 'navigation' && all.length === 0) return shown('header');
     if (kind === 'main' && all.length === 0) return [document.body];
     return ['list', 'table', 'row'].includes(kind) && !all.every(isFrame) ? all.filter((one) => !isFrame(one)) : all;
   }
 
+  /** What is said of a control stands in the box around it and its label. @param {Element} control */
+  const boxOf = (control) => lineage(control).slice(1, 4).findLast((outer) => outer.querySelectorAll(FIELDS).length <= 1) ?? [];
+
+  /** The row or the box of what something is next to. @param {Reading} reading @returns {Element[]} */
+  function surroundings(reading) {
+    const { kind, name } = reading;
+    if (!kind && !name) return (last ? find(last) : []).flatMap((one) => one.closest(ROWS) ?? boxOf(one));
+    const selector = { field: FIELDS, textarea: FIELDS, select: 'select, [role=combobox]', button: CONTROLS }[kind ?? ''];
+    if (selector) return controlsFor(reading, selector).elements.flatMap(boxOf);
+    return name ? narrow(rowsWith(name), reading) : ofKind(kind ?? '').flatMap((one) => one.parentElement ?? []);
+  }
+
   /** @param {Reading} reading @returns {Element[]} */
   function regionsOf(reading) {
-    const { kind, name } = reading;
+    const { kind, name, style } = reading;
+    if (reading.isBeside) return surroundings(reading);
     if (kind === 'page') return !name || isPageAbout(name) ? [document.body] : [];
     if (!name) return narrow(kind === 'select' ? shown('select') : ofKind(kind ?? ''), reading);
     const fields = controlsFor(reading, !kind || ['select', 'field', 'menu', 'list'].includes(kind) ? 'select, [role=listbox], [role=radiogroup]' : ':not(*)');
     if (fields.fit > (kind === 'select' ? 0 : 1) || kind === 'select') return fields.elements;
-    // What is said of a field stands in the box around it and its label.
-    const around = (/** @type {Element} */ field) => lineage(field).slice(1, 4).findLast((outer) => outer.querySelectorAll(FIELDS).length === 1) ?? [];
-    const boxes = kind === 'field' ? controlsFor(reading, FIELDS).elements.flatMap(around) : [];
-    if (boxes.length) return boxes;
+    if (kind === 'field' && surroundings(reading).length) return surroundings(reading);
+    if (kind === 'tab') return isPageAbout(name) ? ofKind('main') : [];
     if (kind === 'item' && /^(new|newly created|created|rendered|opened|current|resulting|published)$/.test(name)) return ofKind('main');
     if (kind === 'row' && /^(search )?result(ing)?$/.test(name)) return ofKind('row');
-    if (kind === 'row' || kind === 'item') return rowsWith(name);
-    const states = !kind && /^(\w+ )?(status|state)$/.test(name) ? shown(marked('status', '-state')) : [];
+    if (kind === 'item' && isPageAbout(name) && rowsWith(name).every(isFrame)) return ofKind('main');
+    if (kind === 'row' || kind === 'item') return narrow(rowsWith(name), reading);
+    const states = (!kind || kind === 'text') && /^(\w+ )?(status|state)$/.test(name) ? shown(marked('status', '-state')) : [];
     if (states.length && states.every((one) => shownText(one).length < 40)) return states;
-    const cells = kind === 'text' ? underColumn(name) : [];
-    if (cells.length) return cells;
+    if (kind === 'column') return underColumn(name);
     const isAnything = !kind || !REGIONS[kind] || kind === 'section';
     const all = isAnything ? shown('div, section, aside, nav, form, table, ul, ol, fieldset, details, article, span, p, output, [role]') : ofKind(kind);
     const captions = select('p:has(> :is(strong, b):only-child), dt').filter((one) => plain(one.textContent ?? '') === plain(name));
@@ -120,12 +152,40 @@
     const isHeaded = (/** @type {Element} */ one) => headed.some((part) => isInside(one, part)) || (kind !== 'list' && mentions(one.querySelector(HEADINGS)?.textContent ?? '', name));
     const called = all.filter((one) => isCalled(one, name));
     const named = isAnything ? [...called, ...headed] : called.length ? called : all.filter(isHeaded);
-    // Such a noun is the page's matter, and no part that could be confused with another.
-    const isMatter = /^((issue|post|article|repository|user|product|page|main|file) )?(description|body|contents?|details|profile|index|article|documentation|docs|text|readme)$/i.test(name);
-    if (isMatter && isAnything) return [...named, ...ofKind('main')];
     if (!kind && named.length === 0 && shown('h1').some((heading) => plain(shownText(heading)) === plain(name))) return ofKind('main');
-    return narrow(named.length || isAnything || !(kind === 'message' || isPageAbout(name)) ? named : all, reading);
+    if (named.length || style === 'literal' && isAnything) return narrow(named, reading);
+    // A description has its words in any order, and some of them may be the page's.
+    const isDescribed = (/** @type {Element} */ one) => (kind === 'form' && hasAll('', name) ? mentions(topicOf(one.closest(REGIONS.dialog) ?? one), name.replace(/^new /, '')) : hasAll(`${topicOf(one)} . ${topicOfPage()}`, name));
+    if (!isAnything) return narrow(['message', 'dialog', 'sidebar', 'navigation', 'header', 'footer'].includes(kind) && style !== 'literal' ? all : all.filter(isDescribed), reading);
+    const [noun, ...others] = name.split(' ').reverse();
+    const parts = others.length && isPageAbout(others.join(' ')) ? all.filter((one) => isCalled(one, noun)) : [];
+    return narrow([...parts, ...(kind === 'section' ? ofKind('dialog').filter(isDescribed) : [])], reading);
   }
+
+  /** Whether a name is the page's own subject, or is for its matter, as "the issue body" is on an issue's page. @param {string} name */
+  function isMatter(name) {
+    const [, owner, noun] = /^(?:article ?)?(.*?) ?\b(description|body|contents?|details|index|documentation|docs|text|readme|viewer|view)?$/i.exec(name) ?? [];
+    return isPageAbout(owner) && (Boolean(noun) || !hasAll('', owner));
+  }
+
+  /** "The total" is also the few words that begin with that one. @param {string} name */
+  function labelledAs(name) {
+    const label = name.replace(/ (count|number|value)$/, '');
+    const blocks = find({ text: label }).flatMap((one) => lineage(one).slice(0, 2));
+    return blocks.filter((one) => shownText(one).length < label.length + 30 && plain(shownText(one)).startsWith(plain(label)));
+  }
+
+  /** @param {Reading} place @returns {Element[]} */
+  function asPlace(place) {
+    const { kind, name, style, isBeside } = place;
+    const regions = regionsOf(place);
+    if (!name || isBeside || (kind && !['section', 'text'].includes(kind)) || (style === 'literal' && !/readme/i.test(name))) return regions;
+    const isWhole = isMatter(name) && (regions.length === 0 || /(body|contents?|details|description|text|readme)$/i.test(name));
+    return isWhole ? [...regions, ...ofKind('main')] : regions.length || kind ? regions : labelledAs(name);
+  }
+
+  /** Where a reading says that it is, however its place is taken. @param {Reading} reading */
+  const placesOf = ({ within }) => [...new Set(within.flatMap(asPlace))];
 
   /** The smallest of the repeated parts of the page that show a text. @param {string} anchor */
   function rowsWith(anchor) {
@@ -140,21 +200,32 @@
   }
 
   /** Those that are where a reading says. @param {Element[]} elements @param {Reading} reading */
-  function narrow(elements, { within, near, nth }) {
-    for (const places of elements.length ? [within && regionsOf(within), near && rowsWith(near)] : []) {
-      if (places) elements = elements.filter((element) => places.some((place) => isInside(element, place)));
-    }
+  function narrow(elements, reading) {
+    const { within, nth } = reading;
+    const places = new Set(elements.length ? placesOf(reading) : []);
+    if (within.length) elements = elements.filter((element) => lineage(element).some((outer) => places.has(outer)));
     return nth === null ? elements : elements.slice(nth, nth + 1 || undefined);
+  }
+
+  /** Whether "the group name" is this field: it has the last word, and the others are its own, its form's or the page's. @param {Element} field @param {string} name */
+  function isFieldFor(field, name) {
+    const [wanted, own] = [stems(name).split(' '), `${nameOf(field)} ${field.getAttribute('placeholder') ?? ''}`];
+    const form = field.closest('form');
+    const isOther = wordsOf(own).some((word) => CHANGES_MEANING.test(word) && !wanted.includes(word));
+    return wanted.length > 1 && !isOther && mentions(own, wanted[wanted.length - 1]) && hasAll(`${own} . ${form ? topicOf(form) : ''} . ${topicOfPage()}`, name);
   }
 
   /** Those that its name fits best. @type {Regions['controlsFor']} */
   function controlsFor(reading, selector, isThere = isVisible) {
-    const { name, nth } = reading;
+    const { name, nth, style } = reading;
     const letters = (/** @type {string} */ text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
     const clue = wordsOf(name ?? '').map((word) => word.replace(/^log(in|out)$|^(signup|email|username|and)$/, '')).sort((a, b) => b.length - a.length)[0] ?? '';
     // Reading a name needs layout, which is slow on a page with thousands of links.
     const mayFit = (/** @type {Element} */ one) => !one.matches('a:not([aria-labelledby])') || letters(one.outerHTML).includes(letters(clue));
-    const fitted = select(selector).filter((one) => mayFit(one) && isThere(one)).map((element) => ({ element, fit: name ? fit(element, name) : 4 })).filter((one) => one.fit > 0);
+    /** Less than any fit by name. "The user name" is sooner "Name" than "Last name". @param {Element} one @param {string} words */
+    const byDescription = (one, words) => (style !== 'literal' && one.matches(`${FIELDS}, select`) && isFieldFor(one, words) ? (hasAll(words, nameOf(one)) ? 0.9 : 0.5) : 0);
+    const fitOf = (/** @type {Element} */ one) => (name ? fit(one, name) || byDescription(one, name) : 4);
+    const fitted = select(selector).filter((one) => mayFit(one) && isThere(one)).map((element) => ({ element, fit: fitOf(element) })).filter((one) => one.fit > 0);
     const placed = new Set(narrow(fitted.map((one) => one.element), { ...reading, nth: null }));
     const best = Math.max(0, ...fitted.filter((one) => placed.has(one.element)).map((one) => one.fit));
     const equals = fitted.filter((one) => placed.has(one.element) && one.fit === best).map((one) => one.element);
@@ -162,5 +233,5 @@
     return { elements: nth === null ? elements : elements.slice(nth, nth + 1 || undefined), fit: best };
   }
 
-  return { ...naming, REGIONS, regionsOf, narrow, isPageAbout, rowsCalled, rowsWith, controlsFor };
+  return { ...naming, REGIONS, regionsOf, placesOf, isGuess, isFrame, isMatter, pictureIn, narrow, isPageAbout, rowsCalled, rowsWith, controlsFor };
 };

@@ -10,7 +10,7 @@
     title: document.title,
     headings: (headings.length ? headings : select('h2').filter(isVisible)).slice(0, 3).map((one) => squeeze(shownText(one).replaceAll('\u200b', ''))),
     hasDialog: select('dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]').some(isVisible),
-    classes: [...document.body?.classList ?? []].filter((name) => /^[a-z-]+$/.test(name)),
+    classes: select('body, main, [role=main]').flatMap((one) => [...one.classList]).filter((name) => /^(?!(has|no|with|is)-)[a-z-]+$/.test(name)),
     text: squeeze(document.body?.innerText.slice(0, 50000)),
     asksPassword: select('input[type=password]').filter(isVisible).length === 1,
     offersSignOut: saying(/^(log|sign)[ -]?(out|off)\b/i).length > 0,

@@ -133,8 +133,8 @@
     const letters = [...sought].map((letter) => (letter === ' ' ? `[ ${SEAM}]+` : /[\p{L}\p{N}]/u.test(letter) ? letter : `[ ${SEAM}]*${letter.replace(/[\\^$.*+?()[\]{}|/]/, '\\$&')} ?`));
     const SPACED = '[\\p{sc=Latin}\\p{sc=Cyrillic}\\p{sc=Greek}]';
     const before = /^\d/.test(sought) ? '(?<!\\d[.,]?)' : new RegExp(`^${SPACED}`, 'u').test(sought) ? `(?<!${SPACED})` : '';
-    // 3.11.2 is a version of 3.11, but 12.50 is not 12.
-    const after = /\d\.\d\d?$/.test(sought) ? '(?!\\d)' : /\d$/.test(sought) ? '(?![.,]?\\d)' : new RegExp(`${SPACED}$`, 'u').test(sought) ? `(?!${SPACED})` : '';
+    // 12.50 is not 12, nor 3.11.2 3.11.
+    const after = /\d$/.test(sought) ? '(?![.,]?\\d)' : new RegExp(`${SPACED}$`, 'u').test(sought) ? `(?!${SPACED})` : '';
     const undenied = affirms ? `(?<!(?:\\b[Nn]ot|n't)(?: been| be)?[ ${SEAM}]+)` : '';
     return sought !== '' && new RegExp(undenied + before + letters.join(`${SEAM}*`) + after, cased ? 'u' : 'iu').test(text);
   }

@@ -8,7 +8,7 @@ export async function executeMission() {
       Fill the password field with ${process.env.PASSWORD}.
       Click the Login button.
       Wait until the collections sidebar is visible.
-      Open the reviews collection.
+      Open the users collection.
       Confirm the empty state message "No records found" is shown.
       Report SUCCESS if the collection is empty, otherwise report FAILURE.
     `,
