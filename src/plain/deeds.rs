@@ -27,7 +27,7 @@ impl Session<'_> {
             "{}{} {} {}",
             context.collect::<String>(),
             view.state(),
-            view.title,
+            [&view.headings[..], std::slice::from_ref(&view.title)].concat().join(" "),
             said.as_deref().unwrap_or_default()
         );
         let is_about_it = |word: &String| {

@@ -293,6 +293,11 @@ fn of_contents(words: &[Word]) -> Option<Vec<Claim>> {
             && !object.begins("!both !all HELPER | of | CONTAIN !(!(THE | QUOTE | !LOWER .)) !HELPER")
             || object.begins("was | has been")
     });
+    // In "fetch each document by name", a word that could be a verb agrees with nothing.
+    cuts.retain(|[subject, verb, _]| {
+        let is_bare = verb.len() == 1 && !["s", "ing", "ed"].iter().any(|ending| verb[0].key.ends_with(ending));
+        !is_bare || subject.iter().any(|word| word.singular().is_some() || word.key == "and")
+    });
     // "Is displayed twice" has no object.
     cuts.retain(|[subject, verb, _]| {
         !(verb.has("BE") || subject.ends("BE")) || verb.ends("HOLDING | showing | displaying | about")

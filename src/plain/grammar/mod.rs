@@ -115,7 +115,7 @@ pub fn is_expectation(sentence: &str) -> bool {
     let words = clauses::tidy(&words[..words.len().min(MOST_WORDS)]);
     words.begins("[PERSON] VERIFY | PERSON [can] see~ | (pass | fail) ... if")
         || words.begins("(the | a | an | there | it | no | all | each | every | QUOTE) ... (is | are | has | have | show% | appear% | contain%)")
-        || words.has("should | must | ought to | REPORT ... (success | failure | \"success | \"failure)")
+        || words.has("should | must | ought to | REPORT ... (SUCCESS | FAILURE)")
 }
 
 /// Whether a sentence only waits for something to load, which a quiet page has done.
