@@ -184,10 +184,10 @@ impl<'a> Session<'a> {
             (Halt::Unmatched(why), Some(absence)) => {
                 let wording =
                     format!("If the page has other words for it, quote them. {}", grammar::wording_for(&line.text));
-                return Err(self.not_understood(why, &absence, &wording));
+                return Err(self.not_understood(why, absence, &wording));
             }
             (Halt::Unsure { why, wording }, Some(absence)) => {
-                return Err(self.not_understood(why, &absence, wording.unwrap_or(grammar::wording_for(&line.text))));
+                return Err(self.not_understood(why, absence, wording.unwrap_or(grammar::wording_for(&line.text))));
             }
             (Halt::Missing(why), None) => Some(why),
             (Halt::Unsure { .. } | Halt::Unmatched(_), None) => None,

@@ -168,7 +168,8 @@ fn places(phrase: &[Word], depth: usize) -> Option<Vec<Reading>> {
         }
     }
     let is_under_field = phrase.begins("under | underneath") && rest.ends("INPUT");
-    let is_beside = is_under_field || is_beside && !(phrase.begins("below | beneath") && !rest.ends("INPUT | BUTTON"));
+    let is_under_heading = phrase.begins("below | beneath") && !rest.ends("INPUT | BUTTON");
+    let is_beside = is_under_field || is_beside && !is_under_heading;
     let all: Vec<_> = readings(rest, depth).into_iter().map(|one| Reading { is_beside, ..one }).collect();
     // "Planting in spring" and "Terms of use" have none.
     let needs_noun = phrase.begins("of") && !rest.is("[THE] QUOTE") || rest.is("!THE LOWER+") && !is_beside;
@@ -305,11 +306,10 @@ fn unquoted(phrase: &[Word], has_article: bool) -> Vec<Reading> {
     }
     // In "New record" and "Add user", the noun is a part of the name.
     let is_parted = |(kind, name): &(Kind, &[Word])| {
-        (!name.ends("THE | IN | of | for") || name.ends("SIGN_IN"))
-            && !name.begins("CONTROL (to | for)")
-            && !(*kind == Kind::Item
-                && name.is("ORDER | MAKING")
-                && !name.is("new | update~ | edit~ | change~ | save~"))
+        let is_cut_short = name.ends("THE | IN | of | for") && !name.ends("SIGN_IN");
+        let is_a_label =
+            *kind == Kind::Item && name.is("ORDER | MAKING") && !name.is("new | update~ | edit~ | change~ | save~");
+        !(is_cut_short || is_a_label || name.begins("CONTROL (to | for)"))
     };
     if let Some((kind, name)) = noun_at_end(phrase).filter(is_parted) {
         let name = name.after("(COLOUR | OWNER)+").unwrap_or(name);
