@@ -159,6 +159,8 @@ fn a_kind_a_place_and_a_part_are_all_checked() {
         (rows, "Verify \"Ann\" is on the billing page", Error),
         (rows, "Verify \"Ann\" is in the cart", Error),
         (rows, "Verify the success message mentions \"Ann Owner\"", Error),
+        ("<section>Tea</section><div role=dialog>Milk</div>", "Verify Milk is in the panel", Passed),
+        ("<section>Tea</section><div>Milk</div>", "Verify Milk is in the panel", Error),
         ("<p>Try", "Verify the page shows Try again", Failed),
         ("<p>New", "Verify New Issue is shown", Failed),
         (tabs, "Verify the Code tab is active", Passed),

@@ -181,7 +181,7 @@ fn joined(words: &[Word]) -> Option<Vec<Intent>> {
             }
             [Intent::On(Action::Click, ..)]
                 if words[left.len()..].begins("[, | and] then")
-                    && right.is("[THE] (QUOTE | (!LOWER .)+) [CONTROL]") =>
+                    && right.is("[THE] (QUOTE | (!LOWER .)+) [CONTROL | ITEM]") =>
             {
                 read(right).or_else(|| read(&said(&[&["click"]], [right])))?
             }

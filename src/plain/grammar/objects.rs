@@ -147,7 +147,7 @@ fn with_parts(phrase: &[Word]) -> Option<Vec<Claim>> {
     cuts.into_iter().find_map(|[whole, parts]| {
         let kind = noun_at_end(whole).map(|(kind, _)| kind);
         let is_page = kind == Some(Kind::Page) || whole.ends("dashboard");
-        let is_named = whole.has("QUOTE") || kind == Some(Kind::Item) && whole.is("THE !(new | RECENT) . ITEM");
+        let is_named = whole.has("QUOTE") || kind == Some(Kind::Item) && whole.is("THE !(new | RECENT | SORT) . ITEM");
         // "A link with the text X" has only a name.
         if !is_page
             && !is_named

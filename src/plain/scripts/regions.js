@@ -56,8 +56,8 @@
     const [, owner, word] = /^(?:(?:user|profile|account)(?:'s)? )?(.*?) ?(logo|avatar)$/.exec(name) ?? [];
     return word && isPageAbout(owner) ? word : undefined;
   }
-  /** Whether a place has a name that may be only the writer's. @param {Reading} place */
-  const isGuess = ({ name, style }) => name !== null && style !== 'literal';
+  /** Whether a place is named in words that may be only the writer's. @param {Reading} place */
+  const isGuess = ({ kind, name, style }) => (name === null ? kind === 'section' || kind === 'form' : style !== 'literal');
 
   /** Whether the markup or a caption gives a container this name. @param {Element} element @param {string} name */
   function isCalled(element, name) {
@@ -110,6 +110,8 @@
     if (kind === 'sidebar') return [...all, ...shaped(({ width, height }) => width > 0 && height > width * 1.5)];
     if (kind === 'header') return [...all, ...shaped(({ width, height, bottom }) => height > 0 && width > height * 4 && bottom + scrollY < 120)];
     if (kind === 'item') return ofKind('main');
+    // A drawer is a panel, and a form if it has fields.
+    if (kind === 'section' || kind === 'form') return [...all, ...ofKind('dialog').filter((one) => kind === 'section' || one.querySelector(FIELDS))];
     if (kind === 'contents') return [...all, ...underHeadings('table of contents')];
     if (kind === 'navigation' && all.length === 0) return shown('header');
     if (kind === 'main' && all.length === 0) return [document.body];
