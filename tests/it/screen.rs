@@ -127,9 +127,9 @@ const TAGS: [&str; 56] = [
 /// The box of the light label holds the dark text, but none of its lines does.
 const KNOWN_TO_FOOL: &str = "<div style='background: #111; width: 300px'><label style='background: #fff'>Words<div>Block</div>\
     <span style='display: inline-block; color: #222'>Dark<br><br><br></span><div>Block</div>Words</label></div>";
-/// It changes no verdict, and must not turn the screen off.
-const SPINNER: &str =
-    "<style>@keyframes turn { to { rotate: 1turn } }</style><div style='animation: turn 1s infinite'></div>";
+/// It has no box to cover anything with, and must not turn the screen off.
+const ANIMATION: &str =
+    "<style>@keyframes glow { to { color: red } }</style><div style='animation: glow 1s infinite'></div>";
 const CUSTOM_ELEMENTS: &str = "
     const define = (name, set) => customElements.define(name, class extends HTMLElement { constructor() { super(); set(this) } });
     const shade = (html) => (host) => { host.attachShadow({ mode: 'open' }).innerHTML = html };
@@ -175,7 +175,7 @@ fn violations_are_those_of_unscreened_axe() {
         if seed % 4 != 2 {
             body = body.replace("<details", "<details open").replace("content-visibility: hidden", "");
         }
-        body += SPINNER;
+        body += ANIMATION;
         if seed == 1 {
             body += KNOWN_TO_FOOL;
         }
