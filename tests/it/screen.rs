@@ -1,7 +1,7 @@
 //! The screen against unscreened axe-core, on generated pages made to fool it.
 
 use fastrand::Rng;
-use sitetester::model::{Results, RuleResult};
+use sitetester::model::{PageResult, RuleResult};
 
 use crate::harness::*;
 use crate::server::*;
@@ -227,16 +227,10 @@ fn violations_are_those_of_unscreened_axe() {
         });
         assert_eq!(a, b, "{}", whole.url);
     }
-    let to_review = |results: &Results| -> usize {
-        results
-            .pages
-            .iter()
-            .flat_map(|page| &page.accessibility.as_ref().unwrap().incomplete)
-            .map(|rule| rule.count)
-            .sum()
+    // Page by page, since a rule that throws leaves one element to review in place of all.
+    let to_review = |page: &PageResult| -> usize {
+        page.accessibility.as_ref().unwrap().incomplete.iter().map(|rule| rule.count).sum()
     };
-    assert!(
-        whole.summary.a11y_violations > 100 && to_review(&screened) < to_review(&whole),
-        "the screen had work to do"
-    );
+    let spared = screened.pages.iter().zip(&whole.pages).filter(|(a, b)| to_review(a) < to_review(b)).count();
+    assert!(whole.summary.a11y_violations > 100 && spared > 1, "the screen had work to do");
 }
